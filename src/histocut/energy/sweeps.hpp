@@ -1,0 +1,54 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <type_traits>
+
+#include "histocut/core/convergence.hpp"
+#include "histocut/core/progress.hpp"
+#include "histocut/energy/labelling.hpp"
+
+/// Moves over a fixed set of labels, repeated until none helps (Boykov, Veksler and Zabih 2001).
+///
+///   const SiteGraph graph = SiteGraph::grid(width, height);
+///   Labelling labelling = cheapestLabelling(graph, pairwise, labelCount, data);
+///   labelling.setHistogram(bins, scale);
+///   const Convergence result = expandAll(labelling, labelCount, data, {.scale = scale}, progress);
+namespace histocut {
+
+struct SweepOptions {
+  int maxSweeps = 100;
+
+  /// Stop once a sweep lowers the energy by no more than this for each site, in the units of the reported
+  /// energy. At 0, `Stop::Converged` means that no move lowers it at all.
+  double tolerance = 0;
+
+  /// Reported energies are the integer ones divided by this.
+  double scale = 1;
+
+  /// For each label, the part of the sites where expansions offer it. Empty means everywhere.
+  std::span<const Rect> areas{};
+
+  /// If set, this gives the reported energies: for a caller that has the costs from before rounding.
+  std::function<Energy(std::span<const Label> labels)> evaluate{};
+};
+
+/// Each site at its cheapest label, the lowest of equals. Every site must allow a label.
+template <typename C>
+BasicLabelling<C> cheapestLabelling(const SiteGraph& graph, const BasicPairwise<C>& pairwise, int labelCount,
+                                    const std::type_identity_t<BasicDataCosts<C>>& data);
+
+/// Sweeps of α-expansions, for pairwise costs that are a metric. Data costs are asked for one label at a
+/// time.
+template <typename C>
+Convergence expandAll(BasicLabelling<C>& labelling, int labelCount,
+                      const std::type_identity_t<BasicDataCosts<C>>& data, const SweepOptions& options = {},
+                      Progress progress = {});
+
+/// Sweeps of α-β swaps, for a semi-metric. `data(site, label)` gives one data cost.
+template <typename C>
+Convergence swapAll(BasicLabelling<C>& labelling, int labelCount,
+                    const std::type_identity_t<std::function<C(Site, Label)>>& data,
+                    const SweepOptions& options = {}, Progress progress = {});
+
+}  // namespace histocut
