@@ -1,0 +1,45 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { quit, root, run } from './shell.js';
+import { ensureStb, toolchain, wasmToolchain } from './toolchain.js';
+
+/** The wasm modules: one for each file in wasm/bindings. */
+export const moduleNames = readdirSync(join(root, 'wasm/bindings'))
+  .filter((file) => file.endsWith('.cpp'))
+  .map((file) => file.slice(0, -'.cpp'.length));
+
+/**
+ * @typedef {object} BuildTree
+ * @property {string} folder
+ * @property {NodeJS.ProcessEnv} env
+ * @property {(...targets: string[]) => void} build Builds these targets, or all.
+ */
+
+/**
+ * @param {string} name @param {NodeJS.ProcessEnv} env @param {string[]} command @returns {BuildTree}
+ */
+function configure(name, env, [program, ...args]) {
+  const folder = join(root, 'build', name);
+  const { status, output } = spawnSync(program, [...args, '-S', root, '-B', folder, '-G', 'Ninja'], { env });
+  if (status !== 0) quit(`CMake could not configure ${folder}\n${output?.join('') ?? ''}`);
+  const jobs = env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
+  return {
+    folder,
+    env,
+    build: (...targets) => run('ninja', ['-C', folder, '-j', jobs, ...targets], { env }),
+  };
+}
+
+/** Configures build/wasm. */
+export function wasmTree() {
+  const profile = `-DHISTOCUT_PROFILE=${process.env.HISTOCUT_PROFILE ? 'ON' : 'OFF'}`;
+  return configure('wasm', wasmToolchain(), ['emcmake', 'cmake', profile]);
+}
+
+/** Configures build/`name` for this machine. @param {string} name @param {string[]} options For CMake. */
+export function nativeTree(name, ...options) {
+  ensureStb();
+  return configure(name, toolchain('c++', 'cmake', 'ninja'), ['cmake', ...options]);
+}

@@ -1,0 +1,94 @@
+// Finds or installs what the builds need. It imports no dependency, since it is what installs them.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { quit, root, run, step, which } from './shell.js';
+
+const condaPackages = ['emscripten=4.0.9', 'catch2=3', 'cmake', 'ninja', 'gxx', 'clang-tools=21'];
+const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'histocut/toolchain-1');
+
+/** @param {string} path */
+const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
+
+/** Installs the npm dependencies, unless they are there in their locked versions. */
+export function ensureDependencies() {
+  const { packages } = readJson('package-lock.json');
+  const isCurrent = (/** @type {string} */ name) => {
+    const folder = `node_modules/${name}`;
+    if (!existsSync(join(root, folder, 'package.json'))) return false;
+    return readJson(`${folder}/package.json`).version === packages[folder].version;
+  };
+  if (Object.keys(packages[''].devDependencies).every(isCurrent)) return;
+  step('Installing npm dependencies');
+  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--no-dry-run']);
+}
+
+/**
+ * The environment variables with which to run the conda-forge tools, which are installed on first use.
+ * @param {string[]} needed Programs that, if all are on PATH, will do on a machine without conda.
+ * @returns {NodeJS.ProcessEnv}
+ */
+export function toolchain(...needed) {
+  const tools = ['em++', 'g++', 'cmake', 'ninja', 'clang-tidy'];
+  if (!tools.every((tool) => existsSync(join(prefix, 'bin', tool)))) {
+    const conda = which('micromamba', 'mamba', 'conda');
+    if (!conda && needed.length > 0 && needed.every((program) => which(program))) return process.env;
+    if (!conda) {
+      quit(
+        'The compilers come from conda-forge. Install micromamba (https://mamba.readthedocs.io), mamba or\n' +
+          'conda and run this again; or put Emscripten 4, a C++20 compiler, CMake 3.24 and Ninja on PATH.',
+      );
+    }
+    step(`Installing the compilers in ${prefix} (once; a few minutes)`);
+    rmSync(prefix, { recursive: true, force: true });
+    run(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...condaPackages]);
+  }
+  return {
+    ...process.env,
+    PATH: join(prefix, 'bin') + delimiter + process.env.PATH,
+    CXX: join(prefix, 'bin/g++'),
+    CMAKE_PREFIX_PATH: prefix,
+    // The binaryen that conda-forge pairs with this Emscripten is too old for it.
+    EM_BINARYEN_ROOT: join(root, 'node_modules/binaryen'),
+  };
+}
+
+/** The environment for the wasm build: the user's own Emscripten if it is new enough. */
+export function wasmToolchain() {
+  const banner = spawnSync('em++', ['--version'], { encoding: 'utf8' }).stdout ?? '';
+  const major = Number(/ (\d+)\.\d+\.\d+/.exec(banner)?.[1]);
+  const isOwn = major >= 4 && !which('em++')?.startsWith(prefix);
+  return isOwn && which('cmake') && which('ninja') ? process.env : toolchain();
+}
+
+/**
+ * Installs Debian packages where that needs no password.
+ * @param {string[]} names @returns {boolean} Whether it could.
+ */
+export function installDebianPackages(...names) {
+  const isRoot = process.getuid?.() === 0;
+  if (!which('apt-get') || !(isRoot || spawnSync('sudo', ['-n', 'true']).status === 0)) return false;
+  step(`Installing ${names.join(' and ')}`);
+  const apt = (/** @type {string[]} */ ...args) => {
+    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-q', ...args];
+    if (!isRoot) command.unshift('sudo', '-n');
+    return spawnSync(command[0], command.slice(1), { stdio: [0, 2, 2] }).status === 0;
+  };
+  apt('update');
+  return apt('install', '-y', '--no-install-recommends', ...names);
+}
+
+/** Makes sure of a Chromium for the browser tests, and names it in the environment variable CHROMIUM. */
+export function ensureChromium() {
+  const find = () => process.env.CHROMIUM || which('chromium', 'chromium-browser', 'google-chrome');
+  if (!find()) installDebianPackages('chromium');
+  process.env.CHROMIUM =
+    find() ??
+    quit('The browser tests need Chromium: `sudo apt-get install chromium`, or set CHROMIUM to its path.');
+}
+
+/** Where this cannot install stb, CMake downloads it. */
+export function ensureStb() {
+  if (!existsSync('/usr/include/stb/stb_image.h')) installDebianPackages('libstb-dev');
+}

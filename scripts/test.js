@@ -1,0 +1,66 @@
+// npm test                                   every stage
+// npm test -- <stage> [its runner's arguments…]   such as `native '[flow]'` or `package editor`
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { nativeTree } from './lib/cmake.js';
+import { buildPackage } from './lib/package.js';
+import { quit, root, run, runTool, step } from './lib/shell.js';
+import { ensureChromium } from './lib/toolchain.js';
+
+const plainTree = () => nativeTree('native', '-DHISTOCUT_TESTS=ON');
+
+/** @type {Promise<void> | undefined} */
+let packageBuild;
+const ensurePackage = () => (packageBuild ??= buildPackage());
+
+/** @param {import('./lib/cmake.js').BuildTree} tree @param {string[]} args */
+function runCatch2({ build, folder, env }, args) {
+  build('histocut_tests');
+  run(join(folder, 'tests/native/histocut_tests'), args, { env, stdio: 'inherit' });
+}
+
+/** @type {Record<string, (args: string[]) => void | Promise<void>>} */
+const stages = {
+  native(args) {
+    step('C++ tests');
+    runCatch2(plainTree(), args);
+  },
+
+  sanitize(args) {
+    step('C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer');
+    const flags = ['-DCMAKE_BUILD_TYPE=None', '-DCMAKE_CXX_FLAGS=-O1 -g1'];
+    runCatch2(nativeTree('sanitize', '-DHISTOCUT_TESTS=ON', '-DHISTOCUT_SANITIZE=ON', ...flags), args);
+  },
+
+  install() {
+    step('The installed CMake package, through find_package');
+    const { build, folder, env } = plainTree();
+    const scratch = join(root, 'build/install');
+    const [prefix, consumer] = [join(scratch, 'prefix'), join(scratch, 'consumer')];
+    rmSync(scratch, { recursive: true, force: true });
+    build('histocut', 'histocut_io');
+    const cmake = (/** @type {string[]} */ ...args) => run('cmake', args, { env, stdio: [0, 'ignore', 2] });
+    cmake('--install', folder, '--prefix', prefix);
+    cmake('-S', 'tests/install', '-B', consumer, '-G', 'Ninja', `-DCMAKE_PREFIX_PATH=${prefix}`);
+    run('ninja', ['-C', consumer], { env });
+    run(join(consumer, 'consumer'), [join(scratch, 'mask.png')], { env });
+  },
+
+  async package(args) {
+    await ensurePackage();
+    step('Node tests');
+    runTool('vitest', ['run', '--project', 'package', ...args]);
+  },
+
+  async browser(args) {
+    await ensurePackage();
+    ensureChromium();
+    step('Browser tests');
+    runTool('vitest', ['run', '--project', 'browser', ...args]);
+  },
+};
+
+const [chosen, ...args] = process.argv.slice(2);
+if (chosen && !(chosen in stages))
+  quit(`There is no stage ${chosen}; the stages are ${Object.keys(stages).join(', ')}.`);
+for (const name of chosen ? [chosen] : Object.keys(stages)) await stages[name](args);

@@ -1,0 +1,14 @@
+// Checks the types of the package, the scripts and the demo. Tests and benchmarks have none.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { root, runTool, step } from './lib/shell.js';
+import { ensureDependencies } from './lib/toolchain.js';
+
+ensureDependencies();
+step('Checking types');
+// The demo imports the package by name, so it needs the declarations.
+const { emitTypes } = await import('./lib/types.js');
+emitTypes();
+for (const project of ['scripts', 'web']) {
+  if (existsSync(join(root, project, 'tsconfig.json'))) runTool('tsc', ['-p', project, '--noEmit']);
+}

@@ -1,0 +1,137 @@
+#include "histocut/cutout/cutout.hpp"
+
+#include <map>
+#include <utility>
+
+#include "bridge/bridge.hpp"
+#include "histocut/cutout/editor.hpp"
+
+namespace histocut::wasm {
+namespace {
+
+Box readBox(const Request& box) {
+  return {box["x"].as<double>(), box["y"].as<double>(), box["width"].as<double>(),
+          box["height"].as<double>()};
+}
+
+/// A request's image and options, with the arrays that the options point into.
+struct Problem {
+  Image image;
+  std::vector<uint8_t> marks;
+  Plane<float> floatPrior;
+  Plane<uint8_t> bytePrior;
+  Mask mask;
+  EditorOptions options;
+
+  Problem(const Request& request, const ProgressCallback& onProgress)
+      : image(request["image"].image()), marks(request["marks"].marks(image)) {
+    if (const Request box = request["box"]) options.box = readBox(box);
+    options.marks = marks;
+    options.strokes = request["strokes"].strokes();
+    if (const Request prior = request["prior"]) {
+      if (prior["data"].holds<float>()) {
+        floatPrior = prior.plane<float>();
+        options.prior = floatPrior.view();
+      } else {
+        bytePrior = prior.plane<uint8_t>();
+        options.prior = bytePrior.view();
+      }
+    }
+    if (const Request given = request["mask"]) {
+      mask = given.plane<uint8_t>();
+      options.mask = mask.view();
+    }
+    request["method"].readInto(options.method, {"auto", "onecut", "grabcut", "ftr"});
+    request["smoothness"].readInto(options.smoothness);
+    request["histogramWeight"].readInto(options.histogramWeight);
+    request["bins"].readInto(options.bins);
+    request["connectivity"].readInto(options.connectivity);
+    request["contrast"].readInto(options.contrast);
+    request["maxIterations"].readInto(options.maxIterations);
+    options.onProgress = onProgress;
+  }
+  Problem(const Problem&) = delete;
+  Problem& operator=(const Problem&) = delete;
+};
+
+Reply limits(const Request&, const ProgressCallback&) {
+  return Reply()
+      .set("auto", maxCutoutPixels(CutoutMethod::Auto))
+      .set("onecut", maxCutoutPixels(CutoutMethod::OneCut))
+      .set("grabcut", maxCutoutPixels(CutoutMethod::GrabCut))
+      .set("ftr", maxCutoutPixels(CutoutMethod::Ftr));
+}
+
+Reply cut(const Request& request, const ProgressCallback& onProgress) {
+  const Problem problem(request, onProgress);
+  const CutoutResult result = cutout(problem.image, problem.options);
+  return Reply(result)
+      .set("mask", result.mask.data)
+      .set("width", result.mask.width)
+      .set("height", result.mask.height);
+}
+
+Reply evaluate(const Request& request, const ProgressCallback& onProgress) {
+  const Problem problem(request, onProgress);
+  return evaluateEnergy(problem.image, problem.mask, problem.options);
+}
+
+/// By the numbers that the TypeScript gives them.
+std::map<int, Editor> editors;
+
+EditResult apply(Editor& editor, const Request& edit, const ProgressCallback& onProgress) {
+  if (const Request box = edit["box"]) return editor.setBox(readBox(box), onProgress);
+  if (const Request stroke = edit["stroke"]) return editor.addStroke(stroke.stroke(), onProgress);
+  return edit["undo"] ? editor.undo() : editor.redo();
+}
+
+/// Makes an editor from its `setup`, and replays its `history`.
+Editor& build(const Request& request, const ProgressCallback& onProgress) {
+  Problem problem(request["setup"], onProgress);
+  Editor editor(std::move(problem.image), problem.options);
+  const Request history = request["history"];
+  for (size_t i = 0; i < history.length(); ++i) apply(editor, history.at(i), onProgress);
+  return editors.insert_or_assign(request["editor"].as<int>(), std::move(editor)).first->second;
+}
+
+Reply openEditor(const Request& request, const ProgressCallback& onProgress) {
+  Editor& editor = build(request, onProgress);
+  // With nothing to undo, this only reports the first state.
+  return Reply(editor.undo()).set("mask", editor.mask().data);
+}
+
+Reply closeEditor(const Request& request, const ProgressCallback&) {
+  editors.erase(request["editor"].as<int>());
+  return Reply::null();
+}
+
+Reply holdsState(const Request&, const ProgressCallback&) {
+  return !editors.empty();
+}
+
+/// Null if the editor is not here and the request has no `setup`. `patch` is the mask inside `changed`.
+Reply edit(const Request& request, const ProgressCallback& onProgress) {
+  if (request["setup"]) build(request, [&](double) { onProgress(0); });
+  const auto found = editors.find(request["editor"].as<int>());
+  if (found == editors.end()) return Reply::null();
+  const EditResult result = apply(found->second, request, onProgress);
+  const Rect& area = result.changed;
+  if (area.empty()) return Reply(result).set("changed", Reply::null());
+  const Reply box =
+      Reply().set("x", area.left).set("y", area.top).set("width", area.width()).set("height", area.height());
+  return Reply(result).set("changed", box).set("patch", found->second.mask().crop(area).data);
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(cutout) {
+  expose<limits>("limits");
+  expose<cut>("cutout");
+  expose<evaluate>("evaluateEnergy");
+  expose<openEditor>("openEditor");
+  expose<closeEditor>("closeEditor");
+  expose<holdsState>("holdsState");
+  expose<edit>("edit");
+}
+
+}  // namespace histocut::wasm

@@ -1,0 +1,24 @@
+// Emscripten writes JavaScript for just the imports that a module has. This module is never run: it uses all
+// of the bridge, so that its JavaScript serves the others. The build fails on a module that needs more.
+#include <cstdlib>
+
+#include "bridge/bridge.hpp"
+
+namespace histocut::wasm {
+namespace {
+
+Reply useEverything(const Request& request, const ProgressCallback& onProgress) {
+  Stop choice = Stop::Exact;
+  request.readInto(choice, {""});
+  onProgress(static_cast<double>(request.strokes().size()));
+  if (request.holds<float>()) std::abort();
+  return Reply(Convergence{}).push(request.marks(request.image())).push(true).push(Reply::null());
+}
+
+}  // namespace
+
+EMSCRIPTEN_BINDINGS(glue) {
+  expose<useEverything>("useEverything");
+}
+
+}  // namespace histocut::wasm

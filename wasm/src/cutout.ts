@@ -1,0 +1,83 @@
+import { limits } from '#limits';
+import * as check from './check.js';
+import { call } from './runtime/call.js';
+import type { Box, Bytes, Controls, Convergence, Energy, Image, Mask, Stroke } from './types.js';
+
+/** `'auto'` is the most accurate. The others are the published methods, solved at the image's resolution. */
+export type CutoutMethod = 'auto' | 'onecut' | 'grabcut' | 'ftr';
+
+/** Object probabilities at any resolution: floats from 0 to 1, or bytes from 0 to 255. */
+export interface Prior {
+  readonly data: Float32Array | Bytes;
+  readonly width: number;
+  readonly height: number;
+}
+
+export interface CutoutOptions extends Controls {
+  /** Holds the object. It may be dragged backwards, and is clipped to the image. */
+  box?: Box | undefined;
+  /** One a pixel: 0 unmarked, 1 background, 2 object. */
+  marks?: Bytes | undefined;
+  /** Painted over `marks`, in order. */
+  strokes?: readonly Stroke[] | undefined;
+  /** A saliency map or a rough mask, to snap to the image's edges. */
+  prior?: Prior | undefined;
+  /** @default 'auto' */
+  method?: CutoutMethod | undefined;
+  /** The weight of the boundary's length. */
+  smoothness?: number | undefined;
+  /** The weight of the overlap between the colour histograms of object and background. */
+  histogramWeight?: number | undefined;
+  /** Histogram bins for each colour channel. */
+  bins?: number | undefined;
+  /** @default 8 */
+  connectivity?: 4 | 8 | undefined;
+  /** Whether a boundary is cheaper along the image's edges. @default true */
+  contrast?: boolean | undefined;
+  maxIterations?: number | undefined;
+}
+
+export interface CutoutResult extends Convergence {
+  /** A byte a pixel: 0 background, 255 object. */
+  mask: Uint8Array<ArrayBuffer>;
+  width: number;
+  height: number;
+}
+
+/** @internal Checks the arguments that `cutout`, `evaluateEnergy` and `createEditor` have in common. */
+export function cutoutRequest(
+  image: Image,
+  options: unknown,
+  moreOptions?: Record<string, check.Check<unknown>>,
+) {
+  const checked = check.options(options, {
+    box: check.box,
+    marks: check.bytes,
+    strokes: check.list(check.stroke),
+    prior: check.plane(
+      check.typedArray('Float32Array', 'Uint8Array', 'Uint8ClampedArray'),
+      limits.cutout.auto,
+    ),
+    method: check.string,
+    smoothness: check.number,
+    histogramWeight: check.number,
+    bins: check.integer,
+    connectivity: check.integer,
+    contrast: check.boolean,
+    maxIterations: check.integer,
+    ...moreOptions,
+  });
+  const maxPixels = limits.cutout[checked.method ?? 'auto'] ?? limits.cutout.auto;
+  return { ...checked, image: check.image(maxPixels)(image, 'image') };
+}
+
+/** Separates one object from its background, given at least one of a box, marks, strokes and a prior. */
+export async function cutout(image: Image, options: CutoutOptions): Promise<CutoutResult> {
+  return call('cutout', 'cutout', cutoutRequest(image, options));
+}
+
+/** Scores any mask with the energy that `cutout` minimises for the same options. */
+export async function evaluateEnergy(image: Image, mask: Mask, options?: CutoutOptions): Promise<Energy> {
+  const request = { ...cutoutRequest(image, options), mask: check.mask(limits.cutout.auto)(mask, 'mask') };
+  return call('cutout', 'evaluateEnergy', request);
+}

@@ -1,0 +1,12 @@
+// Both entries are built from this file. They differ only in what `#backend` stands for.
+export { applyMask } from './apply-mask.js';
+export { cutout, evaluateEnergy } from './cutout.js';
+export type { CutoutMethod, CutoutOptions, CutoutResult, Prior } from './cutout.js';
+export { createEditor } from './editor.js';
+export type { EditResult, Editor, EditorOptions } from './editor.js';
+export { HistocutError } from './error.js';
+export type { ErrorCode } from './error.js';
+export { readImage } from './read-image.js';
+export type { ImageSource } from './read-image.js';
+export { setWasmUrl } from './runtime/modules.js';
+export type * from './types.js';

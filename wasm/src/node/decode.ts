@@ -1,0 +1,45 @@
+import { readFile } from 'node:fs/promises';
+import { kindOf, refuse } from '../check.js';
+import { decodeError, sourceName } from '../decode-error.js';
+import { HistocutError } from '../error.js';
+import { rgbaImage } from '../rgba.js';
+import type { RgbaImage } from '../types.js';
+
+async function importSharp() {
+  try {
+    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ 'sharp')).default;
+  } catch (cause) {
+    throw new HistocutError('unsupported', 'readImage needs sharp in Node: npm install sharp', { cause });
+  }
+}
+
+/** Bytes are copied at once, since the caller may reuse them. */
+function contentsOf(source: unknown): Uint8Array | Promise<ArrayBuffer | Uint8Array> {
+  if (typeof source === 'string' || source instanceof URL) return readFile(source);
+  if (source instanceof Blob) return source.arrayBuffer();
+  if (ArrayBuffer.isView(source))
+    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
+  if (kindOf(source) === 'ArrayBuffer') return new Uint8Array(source as ArrayBuffer).slice();
+  return refuse('source', source, 'a path, a Blob or bytes');
+}
+
+export async function decodeImage(source: unknown): Promise<RgbaImage> {
+  try {
+    const [contents, sharp] = await Promise.all([contentsOf(source), importSharp()]);
+    // Cameras write files that draw warnings and decode well. A truncated file is still an error.
+    const { data, info } = await sharp(contents, { autoOrient: true, failOn: 'error' })
+      .toColourspace('srgb')
+      .ensureAlpha()
+      .raw()
+      .toBuffer({ resolveWithObject: true });
+    // sharp's own buffer cannot be transferred to a worker.
+    return rgbaImage(new Uint8Array(data), info.width, info.height);
+  } catch (error) {
+    if (error instanceof HistocutError) throw error;
+    if (!String(error).includes('pixel limit')) throw decodeError(source, error);
+    throw new HistocutError(
+      'too-large',
+      `${sourceName(source)} has too many pixels; the limit is 268 megapixels`,
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import { loadWasm } from '#load';
+import { HistocutError } from '../error.js';
+
+const compiled = new Map<string, Promise<WebAssembly.Module>>();
+let locate: ((file: string) => string | URL) | undefined;
+
+/**
+ * Says where the `.wasm` files are, for a host that does not serve them beside the JavaScript. It applies to
+ * both entries, and to the files that have not been loaded yet.
+ * @param urlOf Gives the URL (in Node, the path) of a file such as `'cutout.wasm'`.
+ */
+export function setWasmUrl(urlOf: (file: string) => string | URL): void {
+  if (typeof urlOf !== 'function') {
+    throw new HistocutError('invalid-input', "setWasmUrl takes a function from a file's name to its URL");
+  }
+  locate = urlOf;
+}
+
+/** @internal Loads a module once. After a failure, the next call tries again. */
+export function compile(module: string): Promise<WebAssembly.Module> {
+  let loading = compiled.get(module);
+  if (!loading) {
+    loading = loadWasm(module, locate?.(`${module}.wasm`)).catch((cause: unknown) => {
+      compiled.delete(module);
+      const reason = cause instanceof Error ? cause.message : String(cause);
+      throw new HistocutError('unsupported', `${module}.wasm could not be loaded: ${reason}`, { cause });
+    });
+    compiled.set(module, loading);
+  }
+  return loading;
+}

@@ -1,0 +1,3 @@
+// What must exist once, even in a program that imports both entries.
+export * from './error.js';
+export * from './runtime/modules.js';
