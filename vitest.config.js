@@ -14,5 +14,11 @@ const project = (name, options) => ({
 });
 
 export default defineConfig({
-  test: { projects: [project('package'), project('browser', { fileParallelism: false })] },
+  test: {
+    projects: [
+      project('package'),
+      project('browser', { fileParallelism: false }),
+      project('hosts', { fileParallelism: false, globalSetup: 'tests/hosts/install.js' }),
+    ],
+  },
 });

@@ -1,11 +1,11 @@
-// npm test                                   every stage
+// npm test                                   every stage but `hosts`, which is slow
 // npm test -- <stage> [its runner's arguments…]   such as `native '[flow]'` or `package editor`
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { nativeTree } from './lib/cmake.js';
 import { buildPackage } from './lib/package.js';
 import { quit, root, run, runTool, step } from './lib/shell.js';
-import { ensureChromium } from './lib/toolchain.js';
+import { ensureChromium, ensureFirefox } from './lib/toolchain.js';
 
 const plainTree = () => nativeTree('native', '-DHISTOCUT_TESTS=ON');
 
@@ -49,6 +49,7 @@ const stages = {
   async package(args) {
     await ensurePackage();
     step('Node tests');
+    plainTree().build('native_cutout');
     runTool('vitest', ['run', '--project', 'package', ...args]);
   },
 
@@ -58,9 +59,18 @@ const stages = {
     step('Browser tests');
     runTool('vitest', ['run', '--project', 'browser', ...args]);
   },
+
+  async hosts(args) {
+    await ensurePackage();
+    ensureChromium();
+    ensureFirefox();
+    step('The packed package in bundlers, frameworks and browsers');
+    runTool('vitest', ['run', '--project', 'hosts', ...args]);
+  },
 };
 
 const [chosen, ...args] = process.argv.slice(2);
 if (chosen && !(chosen in stages))
   quit(`There is no stage ${chosen}; the stages are ${Object.keys(stages).join(', ')}.`);
-for (const name of chosen ? [chosen] : Object.keys(stages)) await stages[name](args);
+const usual = Object.keys(stages).filter((name) => name !== 'hosts');
+for (const name of chosen ? [chosen] : usual) await stages[name](args);

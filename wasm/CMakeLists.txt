@@ -2,8 +2,9 @@
 target_compile_options(histocut PRIVATE -flto)
 
 add_library(bridge OBJECT bridge/bridge.cpp)
-target_link_libraries(bridge PUBLIC histocut embind)
-target_include_directories(bridge PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(bridge PUBLIC embind)
+target_compile_features(bridge PUBLIC cxx_std_20)
+target_include_directories(bridge PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(bridge PUBLIC -Os -flto)
 target_link_options(bridge PUBLIC
   -O3 -flto -msimd128 -fwasm-exceptions --no-entry
@@ -16,10 +17,15 @@ if(HISTOCUT_PROFILE)
   target_link_options(bridge PUBLIC --profiling-funcs)
 endif()
 
+set(CMAKE_EXECUTABLE_SUFFIX_CXX .mjs)
+
+# It takes only what the bridge needs of the core, so that other changes there do not relink it.
+add_executable(glue bridge/glue.cpp ../src/histocut/core/error.cpp ../src/histocut/core/image.cpp)
+target_link_libraries(glue PRIVATE bridge)
+
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-foreach(source IN LISTS bindings ITEMS bridge/glue.cpp)
+foreach(source IN LISTS bindings)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE bridge)
-  set_target_properties(${name} PROPERTIES SUFFIX .mjs)
+  target_link_libraries(${name} PRIVATE bridge histocut)
 endforeach()

@@ -43,7 +43,7 @@ async function readLimits(/** @type {string} */ name) {
 /** The source of each module that wasm/src/generated.d.ts declares. */
 async function generate(/** @type {string[]} */ names) {
   const limits = await Promise.all(names.map(async (name) => [name, await readLimits(name)]));
-  const urls = names.map((name) => `'${name}': () => new URL('../wasm/${name}.wasm', import.meta.url)`);
+  const urls = names.map((name) => `'${name}': () => new URL('../assets/${name}.wasm', import.meta.url)`);
   return {
     '#limits': `export const limits = ${JSON.stringify(Object.fromEntries(limits))};`,
     '#wasm-urls': `export const wasmUrls = { ${urls.join(', ')} };`,
@@ -85,14 +85,15 @@ async function bundleFile(platform, name, entry, generated) {
     plugins: [plugin],
     write: false,
   });
-  publish(join(dist, platform, `${name}.js`), outputFiles[0].contents);
+  const folder = platform === 'browser' && name === 'thread' ? 'assets' : platform;
+  publish(join(dist, folder, `${name}.js`), outputFiles[0].contents);
 }
 
 export async function bundle() {
   const names = moduleNames.filter((name) => existsSync(join(built, `${name}.wasm`)));
   const generated = await generate(names);
   for (const name of names)
-    publish(join(dist, `wasm/${name}.wasm`), readFileSync(join(built, `${name}.wasm`)));
+    publish(join(dist, `assets/${name}.wasm`), readFileSync(join(built, `${name}.wasm`)));
   for (const platform of /** @type {const} */ (['node', 'browser'])) {
     const entries = {
       index: 'index.ts',

@@ -79,14 +79,20 @@ export function installDebianPackages(...names) {
   return apt('install', '-y', '--no-install-recommends', ...names);
 }
 
-/** Makes sure of a Chromium for the browser tests, and names it in the environment variable CHROMIUM. */
-export function ensureChromium() {
-  const find = () => process.env.CHROMIUM || which('chromium', 'chromium-browser', 'google-chrome');
-  if (!find()) installDebianPackages('chromium');
-  process.env.CHROMIUM =
-    find() ??
-    quit('The browser tests need Chromium: `sudo apt-get install chromium`, or set CHROMIUM to its path.');
+/**
+ * Makes sure of a browser for the tests, and puts its path in an environment variable.
+ * @param {string} variable @param {string[]} programs The first is also Debian's name for the package.
+ */
+function ensureBrowser(variable, ...programs) {
+  const find = () => process.env[variable] || which(...programs);
+  if (!find()) installDebianPackages(programs[0]);
+  const advice = `\`sudo apt-get install ${programs[0]}\`, or set ${variable} to its path`;
+  process.env[variable] = find() ?? quit(`These tests need a browser: ${advice}.`);
 }
+
+export const ensureChromium = () =>
+  ensureBrowser('CHROMIUM', 'chromium', 'chromium-browser', 'google-chrome');
+export const ensureFirefox = () => ensureBrowser('FIREFOX', 'firefox-esr', 'firefox');
 
 /** Where this cannot install stb, CMake downloads it. */
 export function ensureStb() {

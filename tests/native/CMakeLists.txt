@@ -11,3 +11,7 @@ target_link_libraries(histocut_tests PRIVATE histocut::io Catch2::Catch2WithMain
 # The time goes into the library; optimising Catch2's macros only slows the build.
 target_compile_options(histocut_tests PRIVATE -O0)
 add_test(NAME histocut COMMAND histocut_tests)
+
+# The Node tests compare the wasm with this program.
+add_executable(native_cutout ../package/native_cutout.cpp)
+target_link_libraries(native_cutout PRIVATE histocut)

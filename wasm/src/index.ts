@@ -8,5 +8,5 @@ export { HistocutError } from './error.js';
 export type { ErrorCode } from './error.js';
 export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
-export { setWasmUrl } from './runtime/modules.js';
+export { setAssetUrl } from './runtime/modules.js';
 export type * from './types.js';

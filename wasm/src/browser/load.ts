@@ -6,7 +6,7 @@ export async function loadWasm(module: string, location?: string | URL): Promise
   if (!response.ok || type.startsWith('text/html')) {
     throw new Error(
       `${response.url} gave ${response.ok ? 'a web page' : `status ${response.status}`}. With Vite 7 or older, ` +
-        "set optimizeDeps: { exclude: ['histocut'] }; elsewhere, say where the file is with setWasmUrl",
+        "set optimizeDeps: { exclude: ['histocut'] }; elsewhere, say where the file is with setAssetUrl",
     );
   }
   // Only streaming lets the browser cache the compiled code, but it insists on this type.

@@ -1,30 +1,28 @@
+import { assetUrl } from '../runtime/modules.js';
 import type { FromThread, Thread } from '../runtime/protocol.js';
 
-function createWorker(): Worker {
-  try {
-    // Bundlers look for exactly this form.
-    return new Worker(new URL('./thread.js', import.meta.url), { type: 'module' });
-  } catch (error) {
-    if ((error as Error).name !== 'SecurityError') throw error;
-    // A worker's script must be of the page's origin, but may import from another. The variable hides this
-    // URL from bundlers, which would emit the script a second time.
-    const base = import.meta.url;
-    const script = `import ${JSON.stringify(new URL('thread.js', base).href)}`;
-    return new Worker(URL.createObjectURL(new Blob([script], { type: 'text/javascript' })), {
-      type: 'module',
-    });
-  }
+let scriptUrl: string | undefined;
+
+function findScript(): string {
+  // The script imports nothing, so bundlers need only copy it. Writing `new Worker(new URL(…))` would hide
+  // its final URL, which is needed when that is on a CDN.
+  const given = assetUrl('thread.js') ?? new URL('../assets/thread.js', import.meta.url);
+  const url = new URL(String(given), globalThis.document?.baseURI ?? location.href);
+  if (url.origin === location.origin) return url.href;
+  // A worker's script must be of the page's origin, but may import from another.
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(url.href)}`], { type: 'text/javascript' }));
 }
 
 export function spawnThread(
   onMessage: (message: FromThread) => void,
   onFailure: (reason: string) => void,
 ): Thread {
-  const worker = createWorker();
+  const worker = new Worker((scriptUrl ??= findScript()), { type: 'module' });
   worker.onmessage = ({ data }: MessageEvent<FromThread>) => onMessage(data);
   worker.onerror = (event) => {
     event.preventDefault();
-    onFailure(event.message || 'its script could not be loaded');
+    scriptUrl = undefined;
+    onFailure(event.message || 'thread.js could not be loaded; say where it is with setAssetUrl');
   };
   return {
     post: (message, transfer) => worker.postMessage(message, transfer),

@@ -5,22 +5,25 @@ const compiled = new Map<string, Promise<WebAssembly.Module>>();
 let locate: ((file: string) => string | URL) | undefined;
 
 /**
- * Says where the `.wasm` files are, for a host that does not serve them beside the JavaScript. It applies to
+ * Says where the files of `histocut/dist/assets` are, for a bundler that does not copy them. It applies to
  * both entries, and to the files that have not been loaded yet.
- * @param urlOf Gives the URL (in Node, the path) of a file such as `'cutout.wasm'`.
+ * @param urlOf Gives the URL (in Node, the path) of a file such as `'cutout.wasm'` or `'thread.js'`.
  */
-export function setWasmUrl(urlOf: (file: string) => string | URL): void {
+export function setAssetUrl(urlOf: (file: string) => string | URL): void {
   if (typeof urlOf !== 'function') {
-    throw new HistocutError('invalid-input', "setWasmUrl takes a function from a file's name to its URL");
+    throw new HistocutError('invalid-input', "setAssetUrl takes a function from a file's name to its URL");
   }
   locate = urlOf;
 }
+
+/** @internal */
+export const assetUrl = (file: string) => locate?.(file);
 
 /** @internal Loads a module once. After a failure, the next call tries again. */
 export function compile(module: string): Promise<WebAssembly.Module> {
   let loading = compiled.get(module);
   if (!loading) {
-    loading = loadWasm(module, locate?.(`${module}.wasm`)).catch((cause: unknown) => {
+    loading = loadWasm(module, assetUrl(`${module}.wasm`)).catch((cause: unknown) => {
       compiled.delete(module);
       const reason = cause instanceof Error ? cause.message : String(cause);
       throw new HistocutError('unsupported', `${module}.wasm could not be loaded: ${reason}`, { cause });

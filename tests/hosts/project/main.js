@@ -1,0 +1,3 @@
+import { job } from './job.js';
+
+job().then((text) => (document.querySelector('output').textContent = text));

@@ -1,0 +1,66 @@
+import { describe, expect, test } from 'vitest';
+import { runInNode } from './support.js';
+
+// Each test has a process of its own.
+const prelude = (entry) => `
+  import { setTimeout as sleep } from 'node:timers/promises';
+  import { createEditor, cutout } from '${entry}';
+  import { scene } from './tests/package/scenes.js';
+  const { image, box, objectStroke } = scene();
+  const megabytes = () => (gc(), process.memoryUsage.rss() / 2 ** 20);
+`;
+
+describe.each(['histocut', 'histocut/worker'])('%s', (entry) => {
+  test.each([
+    ['calls', 'await cutout(image, { box })'],
+    [
+      'failed and aborted calls',
+      'await cutout(image, i % 2 ? {} : { box, onProgress() { throw 0; } }).catch(() => {})',
+    ],
+    ['disposed editors', '(await createEditor(image, { box })).dispose()'],
+    ['dropped editors', 'await (await createEditor(image)).addStroke(objectStroke)'],
+  ])('memory stays flat over 1,000 %s', async (_, statement) => {
+    const growth = await runInNode(
+      `${prelude(entry)}
+      const repeat = async (times) => { for (let i = 0; i < times; i++) { ${statement}; if (i % 50 === 0) gc(); } };
+      await repeat(300);
+      const before = megabytes();
+      await repeat(1000);
+      console.log(megabytes() - before);`,
+      ['--expose-gc'],
+    );
+    // To leak the image alone would add 26.
+    expect(Number(growth)).toBeLessThan(20);
+  });
+
+  test('running out of memory is too-large, and the next call works', async () => {
+    const output = await runInNode(
+      `${prelude(entry)}
+      const editor = await createEditor(image, { box });
+      const large = scene({ width: 2400, height: 2000 });
+      await cutout(large.image, { box: large.box, method: 'onecut' }).catch((error) => console.log(error.code));
+      await editor.addStroke(objectStroke);
+      console.log((await cutout(image, { box })).width);`,
+      ['--wasm-max-mem-pages=640'],
+    );
+    expect(output).toBe('too-large\n96\n');
+  });
+});
+
+test('the memory of a huge photo is given back once the module is idle', async () => {
+  const freed = await runInNode(
+    `${prelude('histocut')}
+    const large = { data: new Uint8Array(8000 * 5000 * 4).fill(255), width: 8000, height: 5000 };
+    await cutout(large, { box });
+    gc();
+    await sleep(200);
+    const before = megabytes();
+    await sleep(2500);
+    gc();
+    await sleep(500);
+    console.log(before - megabytes());
+    await cutout(image, { box });`,
+    ['--expose-gc'],
+  );
+  expect(Number(freed)).toBeGreaterThan(120);
+});
