@@ -9,4 +9,6 @@ export type { ErrorCode } from './error.js';
 export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
 export { setAssetUrl } from './runtime/modules.js';
+export { minCut, minimize } from './solvers.js';
+export type { LabelDistance, MinCutOptions, MinCutResult, MinimizeMethod, MinimizeOptions, MinimizeResult, Numbers } from './solvers.js';
 export type * from './types.js';

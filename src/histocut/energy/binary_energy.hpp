@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "histocut/flow/graph_flow.hpp"
 
@@ -32,7 +33,10 @@ PairCut<Cost> reducePair(Cost e00, Cost e01, Cost e10, Cost e11) {
 /// 1 on the source side. An object keeps its memory from one energy to the next.
 class BinaryEnergy {
  public:
-  void reset(int variableCount) { flow_.reset(variableCount); }
+  void reset(int variableCount) {
+    flow_.reset(variableCount);
+    links_.clear();
+  }
   int addVariable() { return flow_.addNode(); }
 
   /// Adds cost · x.
@@ -43,16 +47,34 @@ class BinaryEnergy {
     const PairCut<int64_t> cut = reducePair(e00, e01, e10, e11);
     addLinear(x, cut.first);
     addLinear(y, cut.second);
-    flow_.addEdge(x, y, cut.forward, cut.backward);
+    link(x, y, cut.forward, cut.backward);
   }
 
   /// Adds cost · x (1 − y), for a cost that is not negative.
-  void addImplication(int x, int y, int64_t cost) { flow_.addEdge(x, y, cost, 0); }
+  void addImplication(int x, int y, int64_t cost) { link(x, y, cost, 0); }
 
   /// The variables that are 1 in the minimum with the fewest ones. The span lasts until the next reset.
-  std::span<const int32_t> minimize(Progress progress = {}) { return flow_.solve(progress); }
+  std::span<const int32_t> minimize(Progress progress = {}) {
+    flow_.placeEdges();
+    for (const Link& edge : links_) flow_.addEdge(edge.from, edge.to, edge.forward, edge.backward);
+    return flow_.solve(progress);
+  }
 
  private:
+  struct Link {
+    int32_t from;
+    int32_t to;
+    int64_t forward;
+    int64_t backward;
+  };
+
+  void link(int from, int to, int64_t forward, int64_t backward) {
+    if ((forward | backward) == 0) return;
+    flow_.announceEdge(from, to);
+    links_.push_back({from, to, forward, backward});
+  }
+
+  std::vector<Link> links_;
   GraphFlow flow_;
 };
 

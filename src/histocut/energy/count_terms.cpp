@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <unordered_map>
 
 #include "histocut/core/error.hpp"
@@ -10,7 +11,23 @@
 namespace histocut {
 namespace {
 
-constexpr int64_t maxCells = int64_t{1} << 26;
+constexpr int64_t maxCells = int64_t{1} << 24;
+
+/// The t of each line that can be the lowest between the counts `low` and `high`, in rising order.
+class Touches {
+ public:
+  Touches(int count, int low, int high) {
+    for (int t = count - 1, above = count; above > low; above = t, t /= 2) points_[--first_] = t;
+    for (int t = count, reach = count; reach < high; reach = t + 1, t = 2 * t + 1) points_[end_++] = t;
+  }
+  const int* begin() const { return points_.data() + first_; }
+  const int* end() const { return points_.data() + end_; }
+
+ private:
+  std::array<int, 64> points_;
+  int first_ = 32;
+  int end_ = 32;
+};
 
 }  // namespace
 
@@ -102,15 +119,21 @@ int64_t CountTerms::relabel(Site site, Label from, Label to) {
   return change;
 }
 
-/// Calls visit(cell, joining) for each count that depends on whether a site takes `other` or `alpha`.
-template <typename Visit>
-void CountTerms::forEachCell(Site site, Label other, Label alpha, Visit visit) const {
-  if (hasHistogram()) {
-    visit(cellOf(other, bins_[site]), false);
-    visit(cellOf(alpha, bins_[site]), true);
-  }
-  if (labelCosts_[other] != 0) visit(cellOf(other, totalColumn()), false);
-  if (alphaMayVanish_) visit(cellOf(alpha, totalColumn()), true);
+int64_t CountTerms::change(int cell, int sites) const {
+  const int count = counts_[cell];
+  if (isTotal(cell)) return labelCosts_[labelOf(cell)] * ((count + sites > 0) - (count > 0));
+  return curve_[count + sites] - curve_[count];
+}
+
+int64_t CountTerms::boundOnChange(int cell, int sites) const {
+  if (sites == 0) return 0;
+  if (isTotal(cell)) return change(cell, sites);
+  const int count = counts_[cell];
+  const int n = count + sites;
+  int64_t lowest = std::numeric_limits<int64_t>::max();
+  for (const int t : Touches(count, std::min(count, n), std::max(count, n)))
+    lowest = std::min(lowest, lineAt(t, n));
+  return lowest - curve_[count];
 }
 
 void CountTerms::clearGroups() {
@@ -141,26 +164,19 @@ void CountTerms::shape(Group& group) {
   const int count = counts_[group.cell];
   const int low = count - (group.joining ? group.atAlpha : group.members - group.atAlpha);
   const int high = low + group.members;
-  if (group.cell % columns_ == totalColumn()) {
-    const int64_t cost = labelCosts_[group.cell / columns_];
+  if (isTotal(group.cell)) {
+    const int64_t cost = labelCosts_[labelOf(group.cell)];
     if (low > 0) return;
     group.slope = group.joining ? cost : 0;
     addBend(group, group.joining ? cost : cost * (high - 1), cost);
     return;
   }
 
-  std::array<int, 64> touches;
-  int* first = touches.data() + 32;
-  int* last = first;
-  for (int t = count - 1, above = count; above > low; above = t, t /= 2) *--first = t;
-  for (int t = count, reach = count; reach < high; reach = t + 1, t = 2 * t + 1) *last++ = t;
-
-  const auto slopeAt = [&](int t) { return curve_[t + 1] - curve_[t]; };
-  const auto lineAtLow = [&](int t) { return curve_[t] + slopeAt(t) * (low - t); };
-  group.slope = group.joining ? slopeAt(*first) : -slopeAt(last[-1]);
-  for (const int* t = first; t + 1 < last; ++t) {
+  const Touches touches(count, low, high);
+  group.slope = group.joining ? slopeAt(*touches.begin()) : -slopeAt(touches.end()[-1]);
+  for (const int* t = touches.begin(); t + 1 < touches.end(); ++t) {
     const int64_t drop = slopeAt(t[0]) - slopeAt(t[1]);
-    const int64_t offset = lineAtLow(t[1]) - lineAtLow(t[0]);
+    const int64_t offset = lineAt(t[1], low) - lineAt(t[0], low);
     addBend(group, group.joining ? offset : drop * group.members - offset, drop);
   }
 }
@@ -169,10 +185,14 @@ void CountTerms::addTo(BinaryEnergy& energy, Label alpha, std::span<const Site> 
                        std::span<const Label> others, std::span<const Label> labels) {
   if (!hasHistogram() && !hasLabelCosts()) return;
   clearGroups();
-  alphaMayVanish_ =
+  const bool alphaMayVanish =
       labelCosts_[alpha] != 0 && std::ranges::any_of(sites, [&](Site site) { return labels[site] == alpha; });
+  const auto forEachCellOf = [&](size_t i, auto visit) {
+    forEachCell(sites[i], others[i], alpha, visit);
+    if (alphaMayVanish) visit(cellOf(alpha, totalColumn()), true);
+  };
   for (size_t i = 0; i < sites.size(); ++i) {
-    forEachCell(sites[i], others[i], alpha, [&](int cell, bool joining) {
+    forEachCellOf(i, [&](int cell, bool joining) {
       Group& group = groupOf(cell, joining);
       ++group.members;
       group.atAlpha += labels[sites[i]] == alpha;
@@ -194,7 +214,7 @@ void CountTerms::addTo(BinaryEnergy& energy, Label alpha, std::span<const Site> 
     }
   }
   for (int i = 0; i < std::ssize(sites); ++i) {
-    forEachCell(sites[i], others[i], alpha, [&](int cell, bool) {
+    forEachCellOf(i, [&](int cell, bool) {
       const Group& group = groups_[groupIndex_[cell]];
       energy.addLinear(i, group.slope);
       for (int b = group.firstBend; b < group.endBend; ++b) {

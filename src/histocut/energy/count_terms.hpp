@@ -42,6 +42,24 @@ class CountTerms {
   void addTo(BinaryEnergy& energy, Label alpha, std::span<const Site> sites, std::span<const Label> others,
              std::span<const Label> labels);
 
+  /// A cell is one count: a label's sites in one bin, or in all.
+  size_t cellCount() const { return counts_.size(); }
+  Label labelOf(int cell) const { return cell / columns_; }
+
+  /// Calls visit(cell, joining) for each count that matters when a site leaves `other` and joins `alpha`.
+  template <typename Visit>
+  void forEachCell(Site site, Label other, Label alpha, Visit visit) const {
+    if (hasHistogram()) {
+      visit(cellOf(other, bins_[site]), false);
+      visit(cellOf(alpha, bins_[site]), true);
+    }
+    if (hasLabelCosts_ && labelCosts_[other] != 0) visit(cellOf(other, totalColumn()), false);
+  }
+
+  /// What it costs to add `sites`, which may be negative, to one count: in truth, and as a move sees it.
+  int64_t change(int cell, int sites) const;
+  int64_t boundOnChange(int cell, int sites) const;
+
  private:
   /// min(0, offset − drop · k), where k of a group's members take alpha.
   struct Bend {
@@ -63,9 +81,10 @@ class CountTerms {
 
   int cellOf(Label label, int column) const { return label * columns_ + column; }
   int totalColumn() const { return columns_ - 1; }
+  bool isTotal(int cell) const { return cell % columns_ == totalColumn(); }
+  int64_t slopeAt(int t) const { return curve_[t + 1] - curve_[t]; }
+  int64_t lineAt(int t, int n) const { return curve_[t] + slopeAt(t) * (n - t); }
   void recount(std::span<const Label> labels);
-  template <typename Visit>
-  void forEachCell(Site site, Label other, Label alpha, Visit visit) const;
   void clearGroups();
   Group& groupOf(int cell, bool joining);
   void shape(Group& group);
@@ -78,7 +97,6 @@ class CountTerms {
   std::vector<int64_t> labelCosts_;  ///< One for each row.
   bool hasLabelCosts_ = false;
 
-  bool alphaMayVanish_ = false;      ///< Only in a swap.
   std::vector<int32_t> groupIndex_;  ///< For each cell; −1 if the move has no group there.
   std::vector<Group> groups_;
   std::vector<Bend> bends_;

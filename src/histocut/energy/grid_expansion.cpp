@@ -9,7 +9,7 @@ namespace histocut {
 namespace {
 
 template <typename C>
-constexpr C bottomless = -96 * basicCostLimit<C>;
+constexpr C bottomless = -64 * basicCostLimit<C>;
 
 template <typename T>
 void growTo(std::vector<T>& values, size_t size) {
@@ -34,17 +34,41 @@ void subtractRow(int count, C* __restrict values, const C* __restrict amounts) {
   for (int i = 0; i < count; ++i) values[i] -= amounts[i];
 }
 
-/// Pushes all the excess that fits along a row of parallel arcs. Tails and heads may overlap.
+/// Moves up to `wanted` along an edge, or against it if negative, and returns what fitted.
 template <typename C>
-void pushRow(int count, C* tails, C* heads, C* __restrict along, C* __restrict against, C* __restrict flows) {
+C push(C wanted, C& forward, C& backward) {
+  const C flow = std::min(std::max<C>(wanted, -backward), forward);
+  forward -= flow;
+  backward += flow;
+  return flow;
+}
+
+/// Evens out the excesses of neighbours in a row. Returns how many are then positive.
+template <typename C>
+int evenAlongRow(int count, C* __restrict excess, C* __restrict forward, C* __restrict backward,
+                 C* __restrict flows) {
+  flows[0] = 0;
+  for (int i = 0; i < count; ++i)
+    flows[i + 1] = push<C>((excess[i] >> 1) - (excess[i + 1] >> 1), forward[i], backward[i]);
+  excess[count] += flows[count];
+  int positive = 0;
   for (int i = 0; i < count; ++i) {
-    const C flow = std::min(std::max<C>(tails[i], 0), along[i]);
-    tails[i] -= flow;
-    along[i] -= flow;
-    against[i] += flow;
-    flows[i] = -flow;
+    excess[i] += flows[i] - flows[i + 1];
+    positive += excess[i] > 0;
   }
-  subtractRow(count, heads, flows);
+  return positive;
+}
+
+/// The same between two rows. Overshooting by half carries the flow further in fewer passes.
+template <typename C>
+void evenAcrossRows(int count, C* __restrict upper, C* __restrict lower, C* __restrict forward,
+                    C* __restrict backward) {
+  for (int i = 0; i < count; ++i) {
+    const C half = (upper[i] >> 1) - (lower[i] >> 1);
+    const C flow = push<C>(half + (half >> 1), forward[i], backward[i]);
+    upper[i] -= flow;
+    lower[i] += flow;
+  }
 }
 
 }  // namespace
@@ -53,19 +77,24 @@ template <typename C>
 template <int Directions>
 struct GridExpansion<C>::Network {
   C* excesses;
-  C* residuals;
-  int nodeCount;
-  int stride;
+  std::array<C*, 2 * Directions> residuals;  ///< By arc, then by the arc's tail.
+  std::array<int, 2 * Directions> steps;
+
+  explicit Network(GridExpansion& grid) : excesses(grid.excess_.data()) {
+    for (int direction = 0; direction < Directions; ++direction) {
+      steps[2 * direction] = grid.stepOf(direction);
+      steps[2 * direction + 1] = -grid.stepOf(direction);
+      residuals[2 * direction] = grid.forward(direction);
+      residuals[2 * direction + 1] = grid.backward(direction) - grid.stepOf(direction);
+    }
+  }
 
   C& excess(int node) const { return excesses[node]; }
-  static constexpr int degree(int /*node*/) { return 2 * Directions; }
-  static constexpr int cursor(int /*node*/) { return 0; }
-  static void setCursor(int /*node*/, int /*i*/) {}
+  static constexpr int begin(int /*node*/) { return 0; }
+  static constexpr int end(int /*node*/) { return 2 * Directions; }
   ResidualArc<C> arc(int node, int i) const {
-    const int step = gridSteps[i / 2].dy * stride + gridSteps[i / 2].dx;
-    const int first = i % 2 == 0 ? node : node - step;
-    return {i % 2 == 0 ? node + step : first, residuals[i * nodeCount + first],
-            residuals[(i ^ 1) * nodeCount + first]};
+    const int head = node + steps[i];
+    return {head, i ^ 1, residuals[i][node], residuals[i ^ 1][head]};
   }
 };
 
@@ -76,7 +105,7 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
   const int width = area.width();
   area_ = area;
   stride_ = width + 2;
-  nodeCount_ = stride_ * (area.height() + 2);
+  nodeCount_ = stride_ * (area.height() + 2 * margin);
   directions_ = graph.directions();
   growTo(excess_, nodeCount_);
   growTo(residual_, static_cast<size_t>(2 * directions_) * nodeCount_);
@@ -85,8 +114,17 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
   C* const firstMoved = now + stride_;
   C* const secondMoved = firstMoved + stride_;
 
+  const auto clearOutside = [&](C* plane, int firstRow, int endRow) {
+    std::fill(plane, plane + nodeAt(area.left - 1, firstRow), 0);
+    std::fill(plane + nodeAt(area.left - 1, endRow), plane + nodeCount_, 0);
+  };
+  clearOutside(excess_.data(), area.top - 1, area.bottom + 1);
+  for (int plane = 0; plane < 2 * directions_; ++plane) {
+    clearOutside(residual_.data() + plane * nodeCount_, area.top - 1, area.bottom);
+  }
+
   const auto startRow = [&](int y) {
-    C* const __restrict excess = gains(y);
+    C* const __restrict excess = excess_.data() + nodeAt(area.left, y);
     if (y < area.top || y == area.bottom) {
       std::fill_n(excess - 1, stride_, bottomless<C>);
       return;
@@ -126,41 +164,34 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
   }
 }
 
-/// Sweeps the excess down the rows and back up, and sideways within each. No heights guide it, which is
-/// allowed: any flow is a valid start.
+/// One pass that moves each pair of neighbours towards equal excess; any flow is a valid start. Where
+/// excesses and deficits are mixed, as noisy data costs make them, a few passes leave one sign, and nothing
+/// to search for. Returns roughly how many excesses are left.
 template <typename C>
-void GridExpansion<C>::spreadExcess() {
-  const auto push = [&](int y, int direction, bool forwards) {
-    const int tail = nodeAt(area_.left, y);
-    const int head = forwards ? tail + stepOf(direction) : tail - stepOf(direction);
-    C* const ahead = forward(direction) + (forwards ? tail : head);
-    C* const behind = backward(direction) + (forwards ? tail : head);
-    pushRow(area_.width(), excess_.data() + tail, excess_.data() + head, forwards ? ahead : behind,
-            forwards ? behind : ahead, rows_.data());
-  };
-  for (int y = area_.top; y < area_.bottom; ++y) {
-    for (int direction = 0; direction < directions_; ++direction) push(y, direction, true);
+int GridExpansion<C>::evenOutExcess() {
+  int positive = 0;
+  for (int y = area_.top - 1; y < area_.bottom; ++y) {
+    const int node = nodeAt(area_.left, y);
+    C* const row = excess_.data() + node;
+    for (int direction = 1; direction < directions_; ++direction) {
+      evenAcrossRows(area_.width(), row, row + stepOf(direction), forward(direction) + node,
+                     backward(direction) + node);
+    }
+    positive += evenAlongRow(area_.width(), row, forward(0) + node, backward(0) + node, rows_.data());
   }
-  for (int y = area_.bottom - 1; y >= area_.top; --y) {
-    for (int direction = 0; direction < directions_; ++direction) push(y, direction, false);
-  }
+  return positive;
 }
 
 template <typename C>
-std::span<const int32_t> GridExpansion<C>::cut() {
-  spreadExcess();
-  growTo(sources_, nodeCount_);
-  size_t count = 0;
-  for (int node = 0; node < nodeCount_; ++node) {
-    sources_[count] = node;
-    count += excess_[node] > 0;
+std::span<const int32_t> GridExpansion<C>::solve() {
+  // A pass costs about as much as searching from a few nodes in a hundred.
+  for (int pass = 0, before = nodeCount_; pass < 10; ++pass) {
+    const int positive = evenOutExcess();
+    if (positive < nodeCount_ / 16 && before - positive < nodeCount_ / 100) break;
+    before = positive;
   }
-  if (count == 0) return {};
-  solver_.reset(nodeCount_);
-  const std::span<const int32_t> sources(sources_.data(), count);
-  return directions_ == 2
-             ? solver_.solve(Network<2>{excess_.data(), residual_.data(), nodeCount_, stride_}, sources)
-             : solver_.solve(Network<4>{excess_.data(), residual_.data(), nodeCount_, stride_}, sources);
+  return directions_ == 2 ? solver_.solve(Network<2>(*this), nodeCount_)
+                          : solver_.solve(Network<4>(*this), nodeCount_);
 }
 
 template class GridExpansion<int32_t>;

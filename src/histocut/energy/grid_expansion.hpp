@@ -7,7 +7,7 @@
 
 #include "histocut/core/rect.hpp"
 #include "histocut/energy/costs.hpp"
-#include "histocut/flow/push_relabel.hpp"
+#include "histocut/flow/incremental_bfs.hpp"
 
 namespace histocut {
 
@@ -20,32 +20,33 @@ class GridExpansion {
   void build(const SiteGraph& graph, const BasicPairwise<C>& pairwise, std::span<const Label> labels,
              std::span<const C> presentCosts, Label alpha, const Rect& area, std::span<const C> costs);
 
-  /// For each pixel of row y of the area, what it gains by taking alpha. Gains may be changed before a solve,
-  /// and raised after one, to solve again from the flow so far.
-  C* gains(int y) { return excess_.data() + nodeAt(area_.left, y); }
+  /// A pixel's node, which counts along the rows of the area.
+  int nodeAt(int x, int y) const { return (y - area_.top + margin) * stride_ + x - area_.left + 1; }
+  int columnOf(int node) const { return area_.left - 1 + node % stride_; }
+  int rowOf(int node) const { return area_.top - margin + node / stride_; }
 
-  /// The most that may be added to a gain in all. It is more than enough to make a pixel take alpha.
-  static constexpr C decisiveGain = 32 * basicCostLimit<C>;
+  /// Makes alpha more attractive to a pixel, or less. After a solve, the next starts from the flow so far.
+  void addGain(int node, C gain) { excess_[node] += gain; }
 
-  /// Calls visit(x, y) for each pixel that takes alpha in the best move.
-  template <typename Visit>
-  void solve(Visit visit) {
-    for (const int32_t node : cut()) visit(area_.left - 1 + node % stride_, area_.top - 1 + node / stride_);
-  }
+  /// A gain that outweighs all of a pixel's costs. The gains added to one must stay below twice this.
+  static constexpr C decisiveGain = 16 * basicCostLimit<C>;
+
+  /// The nodes that take alpha in the best move. The span lasts until the next solve.
+  std::span<const int32_t> solve();
 
  private:
+  static constexpr int margin = 3;
+
   template <int Directions>
   struct Network;
 
-  int nodeAt(int x, int y) const { return (y - area_.top + 1) * stride_ + x - area_.left + 1; }
   int stepOf(int direction) const { return gridSteps[direction].dy * stride_ + gridSteps[direction].dx; }
   C* forward(int direction) { return residual_.data() + 2 * direction * nodeCount_; }
   C* backward(int direction) { return forward(direction) + nodeCount_; }
-  void spreadExcess();
-  std::span<const int32_t> cut();
+  int evenOutExcess();
 
-  // The nodes are the area and a rim of one pixel. The rim's deficits are too deep to fill, so no search
-  // passes it, and no bounds are checked.
+  // The nodes are the area, a rim of one pixel whose deficits are too deep to fill, and above and below that
+  // rows without arcs, so that no bounds are checked.
   Rect area_;
   int stride_ = 0;
   int nodeCount_ = 0;
@@ -53,8 +54,7 @@ class GridExpansion {
   std::vector<C> excess_;
   std::vector<C> residual_;  ///< For each direction two planes, indexed by the edge's first node.
   std::vector<C> rows_;
-  std::vector<int32_t> sources_;
-  PushRelabel solver_;
+  IncrementalBfs solver_;
 };
 
 }  // namespace histocut

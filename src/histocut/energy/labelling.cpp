@@ -15,22 +15,80 @@ BasicLabelling<C>::BasicLabelling(const SiteGraph& graph, const BasicPairwise<C>
       counts_(labels_) {}
 
 template <typename C>
-int64_t BasicLabelling<C>::expand(Label alpha, const Rect& area, std::span<const C> costs) {
+int64_t BasicLabelling<C>::expand(Label alpha, const Rect& area, std::span<const C> costs, Search search) {
   clearMove();
   if (area.empty()) return 0;
   counts_.admit(alpha);
-  if (!graph_->isGrid() || counts_.hasHistogram() || counts_.hasLabelCosts()) {
+  if (!graph_->isGrid()) {
     graph_->forEachSiteIn(area, [&](Site site, int i) {
       if (labels_[site] != alpha) offer(site, costs[i], labels_[site], dataCosts_[site]);
     });
     return expandOffers(alpha);
   }
+
+  const auto costOf = [&](int node) {
+    return costs[(grid_.rowOf(node) - area.top) * area.width() + grid_.columnOf(node) - area.left];
+  };
   grid_.build(*graph_, *pairwise_, labels_, dataCosts_, alpha, area, costs);
-  grid_.solve([&](int x, int y) {
-    choices_.push_back(
-        {y * graph_->width() + x, alpha, costs[(y - area.top) * area.width() + x - area.left]});
-  });
-  return keepIfLower();
+  if (!hasQuickSearch()) {
+    for (const int32_t node : grid_.solve()) choices_.push_back({siteOf(node), alpha, costOf(node)});
+    return keepIfLower();
+  }
+  findShortlist(alpha, area, costs, search);
+  for (const int32_t node : shortlist_) {
+    const Site site = siteOf(node);
+    offer(site, costOf(node), labels_[site], dataCosts_[site]);
+  }
+  return expandOffers(alpha);
+}
+
+/// Hubs make a cut many times slower, so they are built only for the pixels that gain by alpha when chords
+/// stand in for the count terms.
+template <typename C>
+void BasicLabelling<C>::findShortlist(Label alpha, const Rect& area, std::span<const C> costs,
+                                      Search search) {
+  const auto forEachMember = [&](auto visit) {
+    const C* cost = costs.data();
+    for (int y = area.top; y < area.bottom; ++y) {
+      int node = grid_.nodeAt(area.left, y);
+      const Site end = y * graph_->width() + area.right;
+      for (Site site = end - area.width(); site < end; ++site, ++node, ++cost) {
+        if (labels_[site] != alpha && *cost != basicForbidden<C>) visit(site, node);
+      }
+    }
+  };
+  const auto credit = [&](Site site, int node) {
+    grid_.addGain(node, static_cast<C>(chords_.step(site, labels_[site])));
+  };
+  const auto cutWithChords = [&] {
+    const std::span<const int32_t> nodes = grid_.solve();
+    shortlist_.assign(nodes.begin(), nodes.end());
+    chords_.clearShortlist();
+    for (const int32_t node : nodes) chords_.shortlist(siteOf(node), labels_[siteOf(node)]);
+    return std::ssize(nodes);
+  };
+
+  chords_.reset(counts_, alpha, GridExpansion<C>::decisiveGain);
+  forEachMember([&](Site site, int) { chords_.addMember(site, labels_[site]); });
+  chords_.update();
+  forEachMember(credit);
+  int64_t size = cutWithChords();
+
+  if (search == Search::Exact) {
+    // The longer the shortlist, the more the rest can gain by following it.
+    for (int64_t before = 0; size > before && chords_.update();
+         before = std::exchange(size, cutWithChords())) {
+      forEachMember(credit);
+    }
+    return;
+  }
+  // Chords over the shortlist alone are less hopeful, and shorten it.
+  for (int64_t before = 2 * area.area(); size > area.area() / 64 && 5 * size < 4 * before;
+       before = std::exchange(size, cutWithChords())) {
+    chords_.narrow();
+    chords_.update();
+    for (const int32_t node : shortlist_) credit(siteOf(node), node);
+  }
 }
 
 template <typename C>

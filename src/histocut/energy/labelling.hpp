@@ -8,11 +8,18 @@
 #include "histocut/core/rect.hpp"
 #include "histocut/energy/binary_energy.hpp"
 #include "histocut/energy/costs.hpp"
+#include "histocut/energy/count_chords.hpp"
 #include "histocut/energy/count_terms.hpp"
 #include "histocut/energy/grid_expansion.hpp"
 #include "histocut/energy/site_graph.hpp"
 
 namespace histocut {
+
+/// How hard an expansion over a rectangle of a grid looks, when there is a histogram term or label costs.
+enum class Search {
+  Exact,  ///< It finds the best move.
+  Quick,  ///< It considers only the sites that a few cuts without hubs pick: faster, and seldom worse.
+};
 
 /// A label for each site, and the moves that lower the energy (Nilsson 2015, 2.37)
 ///
@@ -50,7 +57,7 @@ class BasicLabelling {
 
   /// α-expansion: each site of `area` keeps its label or takes `alpha`. `costs` are alpha's data costs there,
   /// row by row, and may be `forbidden`. Returns how far the energy fell. On a grid this is the fast form.
-  int64_t expand(Label alpha, const Rect& area, std::span<const C> costs);
+  int64_t expand(Label alpha, const Rect& area, std::span<const C> costs, Search search = Search::Exact);
 
   /// The same over any distinct sites, with one cost for each. It suits sites that are few and scattered.
   int64_t expand(Label alpha, std::span<const Site> sites, std::span<const C> costs);
@@ -70,6 +77,11 @@ class BasicLabelling {
   /// The sites that the last move changed, in no special order.
   std::span<const Site> changed() const { return changed_; }
 
+  /// Whether `Search::Quick` differs from `Search::Exact` here.
+  bool hasQuickSearch() const {
+    return graph_->isGrid() && (counts_.hasHistogram() || counts_.hasLabelCosts());
+  }
+
   /// How many sites have a label.
   int population(Label label) const { return counts_.population(label); }
 
@@ -84,6 +96,8 @@ class BasicLabelling {
     C cost;
   };
 
+  Site siteOf(int node) const { return grid_.rowOf(node) * graph_->width() + grid_.columnOf(node); }
+  void findShortlist(Label alpha, const Rect& area, std::span<const C> costs, Search search);
   void clearMove();
   void offer(Site site, C alphaCost, Label other, C otherCost);
   std::span<const int32_t> cutOffers(Label alpha);
@@ -107,6 +121,8 @@ class BasicLabelling {
   std::vector<Site> changed_;
   BinaryEnergy binary_;
   GridExpansion<C> grid_;
+  CountChords chords_;
+  std::vector<int32_t> shortlist_;  ///< Nodes of grid_.
 };
 
 using Labelling = BasicLabelling<Cost>;

@@ -67,10 +67,17 @@ class SiteGraph {
   /// Calls visit(edge) once for each edge.
   template <typename Visit>
   void forEachEdge(Visit visit) const {
-    for (Site site = 0; site < siteCount(); ++site) {
-      forEachEdgeAt(site, [&](const Edge& edge) {
-        if (edge.first == site) visit(edge);
-      });
+    for (Site site = 0; !isGrid() && site < siteCount(); ++site) {
+      for (int i = firstEdge_[site]; i < firstEdge_[site + 1]; ++i) {
+        if (edges_[i].first == site) visit(edges_[i]);
+      }
+    }
+    for (int direction = 0; direction < directions_; ++direction) {
+      const int step = gridSteps[direction].dy * width_ + gridSteps[direction].dx;
+      const Rect firsts =
+          bounds().intersection(bounds().shifted(-gridSteps[direction].dx, -gridSteps[direction].dy));
+      forEachSiteIn(firsts,
+                    [&](Site site, int) { visit(Edge{direction * siteCount() + site, site, site + step}); });
     }
   }
 

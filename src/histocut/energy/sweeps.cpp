@@ -30,22 +30,62 @@ Convergence converge(const BasicLabelling<C>& labelling, const SweepOptions& opt
   return result;
 }
 
+/// Sums costs over the square around each site, as far as it lies within the bounds.
+template <typename C>
+void sumOverSquares(std::span<const C> costs, const Rect& bounds, int radius, std::span<C> sums) {
+  const int width = bounds.right;
+  std::vector<C> padded(width + 2 * radius, 0);
+  C* const __restrict columns = padded.data() + radius;
+  for (int y = -radius; y < bounds.bottom; ++y) {
+    if (y + radius < bounds.bottom) {
+      for (int x = 0; x < width; ++x)
+        columns[x] += std::min(costs[(y + radius) * width + x], basicCostLimit<C>);
+    }
+    if (y < 0) continue;
+    C* const __restrict row = sums.data() + y * width;
+    std::copy_n(columns, width, row);
+    for (int dx = 1; dx <= radius; ++dx) {
+      for (int x = 0; x < width; ++x) row[x] += columns[x - dx] + columns[x + dx];
+    }
+    if (y >= radius) {
+      for (int x = 0; x < width; ++x)
+        columns[x] -= std::min(costs[(y - radius) * width + x], basicCostLimit<C>);
+    }
+  }
+}
+
+template <typename C>
+void keepCheaper(int count, Label label, const C* costs, const C* sums, Label* __restrict labels,
+                 C* __restrict chosen, C* __restrict lowest) {
+  for (int site = 0; site < count; ++site) {
+    const C cost = costs[site];
+    const C sum = sums[site];
+    const C cheaper = -static_cast<C>((cost != basicForbidden<C>)&(sum < lowest[site]));
+    labels[site] ^= (labels[site] ^ label) & static_cast<Label>(cheaper);
+    chosen[site] ^= (chosen[site] ^ cost) & cheaper;
+    lowest[site] ^= (lowest[site] ^ sum) & cheaper;
+  }
+}
+
 }  // namespace
 
 template <typename C>
 BasicLabelling<C> cheapestLabelling(const SiteGraph& graph, const BasicPairwise<C>& pairwise, int labelCount,
-                                    const std::type_identity_t<BasicDataCosts<C>>& data) {
-  std::vector<Label> labels(graph.siteCount(), 0);
-  std::vector<C> lowest(labels.size(), basicForbidden<C>);
-  std::vector<C> costs(labels.size());
-  for (Label label = 0; label < labelCount; ++label) {
+                                    const std::type_identity_t<BasicDataCosts<C>>& data, int radius,
+                                    Progress progress) {
+  const int count = graph.siteCount();
+  std::vector<Label> labels(count, 0);
+  std::vector<C> chosen(count, 0);
+  std::vector<C> lowest(count, basicForbidden<C>);
+  std::vector<C> costs(count);
+  std::vector<C> sums(count);
+  for (Label label = 0; label < labelCount && count > 0; ++label) {
+    progress.report(static_cast<double>(label) / labelCount);
     data(label, graph.bounds(), costs);
-    for (size_t site = 0; site < costs.size(); ++site) {
-      labels[site] = costs[site] < lowest[site] ? label : labels[site];
-      lowest[site] = std::min(lowest[site], costs[site]);
-    }
+    sumOverSquares<C>(costs, graph.bounds(), graph.isGrid() ? radius : 0, sums);
+    keepCheaper(count, label, costs.data(), sums.data(), labels.data(), chosen.data(), lowest.data());
   }
-  return {graph, pairwise, std::move(labels), std::move(lowest)};
+  return {graph, pairwise, std::move(labels), std::move(chosen)};
 }
 
 template <typename C>
@@ -53,19 +93,28 @@ Convergence expandAll(BasicLabelling<C>& labelling, int labelCount,
                       const std::type_identity_t<BasicDataCosts<C>>& data, const SweepOptions& options,
                       Progress progress) {
   std::vector<C> buffer(labelling.graph().siteCount());
+  // Quick moves run until they stall, and only then the exact ones that prove a local minimum.
+  Search search = labelling.hasQuickSearch() ? Search::Quick : Search::Exact;
   int idleMoves = 0;
-  return converge(labelling, options, progress, [&](Progress stage) {
+  const auto sweep = [&](Progress stage) {
     int64_t fall = 0;
     for (Label alpha = 0; alpha < labelCount && idleMoves < labelCount; ++alpha) {
       stage.report(static_cast<double>(alpha) / labelCount);
       const Rect area = options.areas.empty() ? labelling.graph().bounds() : options.areas[alpha];
       const std::span<C> costs(buffer.data(), area.area());
       if (!area.empty()) data(alpha, area, costs);
-      const int64_t gain = labelling.expand(alpha, area, costs);
+      const int64_t gain = labelling.expand(alpha, area, costs, search);
       idleMoves = gain > 0 ? 0 : idleMoves + 1;
       fall += gain;
     }
     return fall;
+  };
+  return converge(labelling, options, progress, [&](Progress stage) {
+    const int64_t fall = sweep(stage.part(0, search == Search::Quick ? 0.5 : 1));
+    if (fall > 0 || search == Search::Exact || options.tolerance > 0) return fall;
+    search = Search::Exact;
+    idleMoves = 0;
+    return sweep(stage.part(0.5, 1));
   });
 }
 
@@ -110,7 +159,9 @@ Convergence swapAll(BasicLabelling<C>& labelling, int labelCount,
   });
 }
 
-template Labelling cheapestLabelling(const SiteGraph&, const Pairwise&, int, const DataCosts&);
+template Labelling cheapestLabelling(const SiteGraph&, const Pairwise&, int, const DataCosts&, int, Progress);
+template BasicLabelling<int64_t> cheapestLabelling(const SiteGraph&, const BasicPairwise<int64_t>&, int,
+                                                   const BasicDataCosts<int64_t>&, int, Progress);
 template Convergence expandAll(Labelling&, int, const DataCosts&, const SweepOptions&, Progress);
 template Convergence swapAll(Labelling&, int, const std::function<Cost(Site, Label)>&, const SweepOptions&,
                              Progress);

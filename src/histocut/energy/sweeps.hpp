@@ -20,7 +20,8 @@ struct SweepOptions {
   int maxSweeps = 100;
 
   /// Stop once a sweep lowers the energy by no more than this for each site, in the units of the reported
-  /// energy. At 0, `Stop::Converged` means that no move lowers it at all.
+  /// energy. At 0, `Stop::Converged` means that no move lowers it at all. Above 0, all expansions are
+  /// `Search::Quick`.
   double tolerance = 0;
 
   /// Reported energies are the integer ones divided by this.
@@ -33,10 +34,13 @@ struct SweepOptions {
   std::function<Energy(std::span<const Label> labels)> evaluate{};
 };
 
-/// Each site at its cheapest label, the lowest of equals. Every site must allow a label.
+/// A start for the sweeps: each site at its cheapest label, the lowest of equals. Every site must allow one.
+/// On a grid the costs are first summed over a square of the given radius, from 0 to 5. For noisy costs that
+/// start is far closer to the end, and saves the first sweep most of its work.
 template <typename C>
 BasicLabelling<C> cheapestLabelling(const SiteGraph& graph, const BasicPairwise<C>& pairwise, int labelCount,
-                                    const std::type_identity_t<BasicDataCosts<C>>& data);
+                                    const std::type_identity_t<BasicDataCosts<C>>& data, int radius = 3,
+                                    Progress progress = {});
 
 /// Sweeps of α-expansions, for pairwise costs that are a metric. Data costs are asked for one label at a
 /// time.
