@@ -12,7 +12,8 @@ const sometimes = (usual, rare) => fc.oneof({ weight: 12, arbitrary: usual }, fc
 const near = (a, b) => expect(Math.abs(a - b)).toBeLessThanOrEqual(1e-9 * (1 + Math.abs(b)));
 
 /** Every array of `length` whole numbers below `base`. */
-const combinations = (length, base) => times(base ** length, (code) => times(length, (i) => Math.floor(code / base ** i) % base));
+const combinations = (length, base) =>
+  times(base ** length, (code) => times(length, (i) => Math.floor(code / base ** i) % base));
 
 function cutValue({ source, sink, edges, capacity, reverseCapacity = capacity }, side) {
   const across = (i) => (side[edges[2 * i]] ? capacity : reverseCapacity)[i];
@@ -50,7 +51,8 @@ function energyOf(problem, labelling, edges = edgesOf(problem)) {
   if (labelCosts) energy.labels = sum([...new Set(labels)].map((label) => labelCosts[label]));
   if (histogram) {
     const counts = {};
-    for (const cell of labels.map((label, site) => `${label} ${histogram.bins[site]}`)) counts[cell] = (counts[cell] ?? 0) + 1;
+    for (const cell of labels.map((label, site) => `${label} ${histogram.bins[site]}`))
+      counts[cell] = (counts[cell] ?? 0) + 1;
     energy.histogram = -histogram.weight * sum(Object.values(counts).map((n) => n * Math.log(n)));
   }
   return { ...energy, total: sum(Object.values(energy)) };
@@ -60,17 +62,32 @@ const cost = fc.integer({ min: 0, max: 60 }).map((n) => n / 7);
 
 /** Problems of up to six sites and four labels. `more` gives the pairwise cost and any further terms. */
 function problems(more) {
-  const sizes = fc.tuple(fc.constantFrom(1, 2, 3), fc.constantFrom(1, 2), fc.constantFrom(1, 2, 3, 4), fc.constantFrom(0, 4, 8));
+  const sizes = fc.tuple(
+    fc.constantFrom(1, 2, 3),
+    fc.constantFrom(1, 2),
+    fc.constantFrom(1, 2, 3, 4),
+    fc.constantFrom(0, 4, 8),
+  );
   return sizes.chain(([width, height, labelCount, connectivity]) => {
     const sites = width * height;
     const edgeCount = (connectivity / 2 || 1) * sites;
-    const unary = sometimes(cost.map((value) => value - 3), [Infinity, 1e30]);
+    const unary = sometimes(
+      cost.map((value) => value - 3),
+      [Infinity, 1e30],
+    );
     const costsOfSite = exactly(labelCount, unary).filter((costs) => Math.min(...costs) < 99);
     return fc.record({
       labelCount: fc.constant(labelCount),
       unary: exactly(sites, costsOfSite).map((rows) => rows.flat()),
-      ...(connectivity ? { grid: fc.constant({ width, height, connectivity }) } : { edges: exactly(2 * edgeCount, fc.nat(sites - 1)) }),
-      weights: maybe(exactly(edgeCount, cost.map((value) => value / 8))),
+      ...(connectivity
+        ? { grid: fc.constant({ width, height, connectivity }) }
+        : { edges: exactly(2 * edgeCount, fc.nat(sites - 1)) }),
+      weights: maybe(
+        exactly(
+          edgeCount,
+          cost.map((value) => value / 8),
+        ),
+      ),
       ...more(labelCount, sites),
     });
   });
@@ -104,7 +121,9 @@ describe('on random problems', () => {
     const convex = (count) => ({
       pairwise: fc.oneof(
         fc.record({ type: fc.constantFrom('linear', 'quadratic'), weight: cost }),
-        exactly(count, cost).map((offsets) => tableOf(count, (a, b) => Math.abs(a - b - 0.3) ** 1.5 - offsets[b])),
+        exactly(count, cost).map((offsets) =>
+          tableOf(count, (a, b) => Math.abs(a - b - 0.3) ** 1.5 - offsets[b]),
+        ),
       ),
     });
     return check(problems(convex), async (problem) => {
@@ -112,7 +131,10 @@ describe('on random problems', () => {
       const edges = edgesOf(problem);
       expect(stop).toBe('exact');
       near(energy.total, energyOf(problem, labels).total);
-      near(energy.total, Math.min(...labellingsOf(problem).map((each) => energyOf(problem, each, edges).total)));
+      near(
+        energy.total,
+        Math.min(...labellingsOf(problem).map((each) => energyOf(problem, each, edges).total)),
+      );
     });
   });
 
@@ -137,11 +159,15 @@ describe('on random problems', () => {
 
       const isOneMoveAway = (other) => {
         const changed = other.map((_, site) => site).filter((site) => other[site] !== labels[site]);
-        const involved = new Set(changed.flatMap((site) => (method === 'swap' ? [other[site], labels[site]] : other[site])));
+        const involved = new Set(
+          changed.flatMap((site) => (method === 'swap' ? [other[site], labels[site]] : other[site])),
+        );
         // The histogram's pieces are exact for a change of one site.
         return involved.size <= (method === 'swap' ? 2 : 1) && !(problem.histogram && changed.length > 1);
       };
-      const totals = labellingsOf(problem).filter(isOneMoveAway).map((other) => energyOf(problem, other).total);
+      const totals = labellingsOf(problem)
+        .filter(isOneMoveAway)
+        .map((other) => energyOf(problem, other).total);
       near(Math.min(...totals), energy.total);
     });
   });
@@ -151,7 +177,11 @@ describe('on random problems', () => {
 function stripes(labelCount = 5) {
   const grid = { width: 64, height: 48 };
   const truth = times(64 * 48, (site) => Math.floor(((site % 64) * labelCount) / 64));
-  const unary = Float32Array.from({ length: truth.length * labelCount }, (_, i) => (i % labelCount === truth[Math.floor(i / labelCount)] ? 0 : 0.8) + Math.abs((Math.sin(i) * 1e4) % 1.5));
+  const unary = Float32Array.from(
+    { length: truth.length * labelCount },
+    (_, i) =>
+      (i % labelCount === truth[Math.floor(i / labelCount)] ? 0 : 0.8) + Math.abs((Math.sin(i) * 1e4) % 1.5),
+  );
   return { truth, problem: { labelCount, unary, grid, pairwise: { type: 'potts', weight: 0.7 } } };
 }
 
@@ -165,7 +195,9 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
       return [flow, ...side];
     };
     expect(await cut({})).toEqual([3, 1, 0]);
-    expect(await cut({ edges: Uint32Array.of(0, 1, 1, 1, 1, 0), capacity: Int32Array.of(1, 9, 1) })).toEqual([2, 1, 0]);
+    expect(await cut({ edges: Uint32Array.of(0, 1, 1, 1, 1, 0), capacity: Int32Array.of(1, 9, 1) })).toEqual([
+      2, 1, 0,
+    ]);
     expect(await cut({ edges: [], capacity: [] })).toEqual([0, 1, 0]);
     expect(await cut({ source: [], sink: [], edges: [], capacity: [] })).toEqual([0]);
     expect(await cut({ source: [3, 0] })).toEqual([3, 0, 0]);
@@ -183,10 +215,15 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
     [{ reverseCapacity: [] }, /reverseCapacity has length 0; it must have 1/],
     [{ source: undefined }, /source is undefined/],
     [{ capacities: [] }, /capacities is not an option/],
-  ])('minCut refuses %o', (changes, message) => expectRefusal(minCut({ ...graph, ...changes }), 'invalid-input', message));
+  ])('minCut refuses %o', (changes, message) =>
+    expectRefusal(minCut({ ...graph, ...changes }), 'invalid-input', message),
+  );
 
   test.each([
-    [{ pairwise: { type: 'quadratic' }, method: 'expansion' }, /labels 0, 1 and 2 break the triangle.*'swap'/],
+    [
+      { pairwise: { type: 'quadratic' }, method: 'expansion' },
+      /labels 0, 1 and 2 break the triangle.*'swap'/,
+    ],
     [{ pairwise: [0, 9, 1, 9, 0, 1, 1, 1, 0], method: 'expansion' }, /labels 0, 2 and 1 break the triangle/],
     [{ pairwise: [1, 0, 0, 0, 1, 0, 0, 0, 1] }, /labels 0 and 1 cheaper apart/],
     [{ method: 'exact' }, /needs a convex pairwise cost/],
@@ -206,26 +243,40 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
     [{ weights: [-2] }, /weights\[0\] is -2/],
     [{ initial: [0, 3] }, /initial\[1\] is 3/],
     [{ histogram: { bins: [0] } }, /histogram.bins has length 1/],
-  ])('minimize refuses %o', (changes, message) => expectRefusal(minimize({ ...problem, ...changes }), 'invalid-input', message));
+  ])('minimize refuses %o', (changes, message) =>
+    expectRefusal(minimize({ ...problem, ...changes }), 'invalid-input', message),
+  );
 
   test('a problem past a limit is refused', async () => {
-    await expectRefusal(minCut({ ...graph, source: new Uint8Array(20e6 + 1) }), 'too-large', /limit is 20000000/);
+    await expectRefusal(
+      minCut({ ...graph, source: new Uint8Array(20e6 + 1) }),
+      'too-large',
+      /limit is 20000000/,
+    );
     await expectRefusal(minimize({ ...problem, labelCount: 65537 }), 'too-large', /limit is 65536/);
-    const large = { labelCount: 100, unary: new Uint8Array(160_000), grid: { width: 40, height: 40 }, pairwise: { type: 'quadratic' } };
+    const large = {
+      labelCount: 100,
+      unary: new Uint8Array(160_000),
+      grid: { width: 40, height: 40 },
+      pairwise: { type: 'quadratic' },
+    };
     await expectRefusal(minimize({ ...large, method: 'exact' }), 'too-large', /limit of 16000000 edges/);
     expect((await minimize(large)).method).toBe('swap');
   });
 
-  test.each(['auto', 'expansion', 'swap', 'exact'])('%s takes one label, no edges and no sites', async (method) => {
-    const solve = async (changes) => {
-      const { labels, energy } = await minimize({ ...problem, method, ...changes });
-      return [energy.total, ...labels];
-    };
-    expect(await solve({ labelCount: 1, unary: [2, 3], labelCosts: [4] })).toEqual([9, 0, 0]);
-    expect(await solve({ edges: [] })).toEqual([0, 0, 2]);
-    expect(await solve({ edges: [], unary: [] })).toEqual([0]);
-    expect((await solve({ pairwise: { type: 'linear', weight: 0.1 }, weights: [Infinity] }))[0]).toBe(2);
-  });
+  test.each(['auto', 'expansion', 'swap', 'exact'])(
+    '%s takes one label, no edges and no sites',
+    async (method) => {
+      const solve = async (changes) => {
+        const { labels, energy } = await minimize({ ...problem, method, ...changes });
+        return [energy.total, ...labels];
+      };
+      expect(await solve({ labelCount: 1, unary: [2, 3], labelCosts: [4] })).toEqual([9, 0, 0]);
+      expect(await solve({ edges: [] })).toEqual([0, 0, 2]);
+      expect(await solve({ edges: [], unary: [] })).toEqual([0]);
+      expect((await solve({ pairwise: { type: 'linear', weight: 0.1 }, weights: [Infinity] }))[0]).toBe(2);
+    },
+  );
 
   test('infinite and huge pairwise costs leave the small ones their say', async () => {
     const { problem } = stripes();
@@ -233,10 +284,18 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
     const { labels, energy } = await minimize({ ...problem, weights: tied(1000) });
     expect(new Set(labels.subarray(0, 64)).size).toBe(1);
     for (const weight of [1e7, Infinity]) {
-      expect((await minimize({ ...problem, weights: tied(weight) })).energy.total).toBeCloseTo(energy.total, 0);
+      expect((await minimize({ ...problem, weights: tied(weight) })).energy.total).toBeCloseTo(
+        energy.total,
+        0,
+      );
     }
     const table = [0, 1, Infinity, 1, 0, 1, Infinity, 1, 0];
-    const result = await minimize({ labelCount: 3, unary: [0, 5, 9, 9, 4, 0], edges: [0, 1], pairwise: table });
+    const result = await minimize({
+      labelCount: 3,
+      unary: [0, 5, 9, 9, 4, 0],
+      edges: [0, 1],
+      pairwise: table,
+    });
     expect([result.energy.total, ...result.labels]).toEqual([5, 0, 1]);
   });
 
@@ -247,7 +306,11 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
   ])('auto picks %s, reports progress, and can be aborted', async (method, pairwise) => {
     const { truth, problem } = stripes();
     const fractions = [];
-    const result = await minimize({ ...problem, pairwise, onProgress: (fraction) => fractions.push(fraction) });
+    const result = await minimize({
+      ...problem,
+      pairwise,
+      onProgress: (fraction) => fractions.push(fraction),
+    });
     expect(result.method).toBe(method);
     expect(truth.filter((label, site) => label !== result.labels[site]).length).toBeLessThan(60);
     near(result.energy.total, energyOf({ ...problem, pairwise }, result.labels).total);
@@ -255,14 +318,22 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
     expect(fractions.at(-1)).toBe(1);
 
     const controller = new AbortController();
-    const aborted = minimize({ ...problem, pairwise, signal: controller.signal, onProgress: () => controller.abort() });
+    const aborted = minimize({
+      ...problem,
+      pairwise,
+      signal: controller.signal,
+      onProgress: () => controller.abort(),
+    });
     await expect(aborted).rejects.toMatchObject({ name: 'AbortError' });
     expect(await minimize({ ...problem, pairwise })).toEqual(result);
   });
 
   test('maxIterations stops the sweeps, and 0 scores the initial labels', async () => {
     const { truth, problem } = stripes();
-    expect(await minimize({ ...problem, maxIterations: 1 })).toMatchObject({ iterations: 1, stop: 'max-iterations' });
+    expect(await minimize({ ...problem, maxIterations: 1 })).toMatchObject({
+      iterations: 1,
+      stop: 'max-iterations',
+    });
     const { energy } = await minimize({ ...problem, initial: truth, maxIterations: 0 });
     near(energy.total, energyOf(problem, truth).total);
   });

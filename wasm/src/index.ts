@@ -10,5 +10,13 @@ export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
 export { setAssetUrl } from './runtime/modules.js';
 export { minCut, minimize } from './solvers.js';
-export type { LabelDistance, MinCutOptions, MinCutResult, MinimizeMethod, MinimizeOptions, MinimizeResult, Numbers } from './solvers.js';
+export type {
+  LabelDistance,
+  MinCutOptions,
+  MinCutResult,
+  MinimizeMethod,
+  MinimizeOptions,
+  MinimizeResult,
+  Numbers,
+} from './solvers.js';
 export type * from './types.js';

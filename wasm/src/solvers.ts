@@ -68,12 +68,14 @@ export interface MinimizeResult extends Convergence {
   method: Exclude<MinimizeMethod, 'auto'>;
 }
 
-const isTyped = (value: unknown): value is Numbers => /^(Int|Uint|Float)\d+\w*Array$/.test(check.kindOf(value));
+const isTyped = (value: unknown): value is Numbers =>
+  /^(Int|Uint|Float)\d+\w*Array$/.test(check.kindOf(value));
 
 /** Gives a typed array. One that is too long is refused before anything is copied. */
 function numbers(maxLength: number): check.Check<Numbers> {
   return (value, name) => {
-    if (!isTyped(value) && !Array.isArray(value)) check.refuse(name, value, 'an array or a typed array of numbers');
+    if (!isTyped(value) && !Array.isArray(value))
+      check.refuse(name, value, 'an array or a typed array of numbers');
     if (value.length > maxLength) {
       throw new HistocutError('too-large', `${name} has length ${value.length}; the limit is ${maxLength}`);
     }
@@ -88,14 +90,19 @@ function indices(maxLength: number): check.Check<Numbers> {
   return (value, name) => {
     const array = numbers(maxLength)(value, name);
     for (let i = check.kindOf(array).startsWith('Uint') ? array.length : 0; i < array.length; i++) {
-      if (array[i] !== array[i] >>> 0) check.refuse(`${name}[${i}]`, array[i], 'an index: a whole number from 0');
+      if (array[i] !== array[i] >>> 0)
+        check.refuse(`${name}[${i}]`, array[i], 'an index: a whole number from 0');
     }
     return array;
   };
 }
 
 /** Like `check.options`, for an argument with fields that must be there. */
-function problem(value: unknown, required: Record<string, check.Check<unknown>>, optional: Record<string, check.Check<unknown>>) {
+function problem(
+  value: unknown,
+  required: Record<string, check.Check<unknown>>,
+  optional: Record<string, check.Check<unknown>>,
+) {
   const checked = check.options(value, { ...required, ...optional });
   for (const [name, checkField] of Object.entries(required)) {
     if (checked[name] === undefined) checkField(undefined, name);
@@ -106,7 +113,12 @@ function problem(value: unknown, required: Record<string, check.Check<unknown>>,
 /** The minimum cut of a graph, which is also its maximum flow. */
 export async function minCut(graph: MinCutOptions): Promise<MinCutResult> {
   const { nodes, edges } = limits.solvers;
-  const required = { source: numbers(nodes), sink: numbers(nodes), edges: indices(2 * edges), capacity: numbers(edges) };
+  const required = {
+    source: numbers(nodes),
+    sink: numbers(nodes),
+    edges: indices(2 * edges),
+    capacity: numbers(edges),
+  };
   return call('solvers', 'minCut', problem(graph, required, { reverseCapacity: numbers(edges) }));
 }
 
@@ -115,12 +127,17 @@ export async function minimize(energy: MinimizeOptions): Promise<MinimizeResult>
   const { sites, edges, unary } = limits.solvers;
   const optionalNumber = check.optional(check.number);
   const formula = check.fields({ type: check.string, weight: optionalNumber, truncate: optionalNumber });
-  const pairwise = (value: unknown, name: string) => (isTyped(value) || Array.isArray(value) ? numbers(unary) : formula)(value, name);
+  const pairwise = (value: unknown, name: string) =>
+    (isTyped(value) || Array.isArray(value) ? numbers(unary) : formula)(value, name);
   const request = problem(
     energy,
     { labelCount: check.integer, unary: numbers(unary), pairwise },
     {
-      grid: check.fields({ width: check.integer, height: check.integer, connectivity: check.optional(check.integer) }),
+      grid: check.fields({
+        width: check.integer,
+        height: check.integer,
+        connectivity: check.optional(check.integer),
+      }),
       edges: indices(2 * edges),
       weights: numbers(Math.max(edges, 4 * sites)),
       labelCosts: numbers(sites),

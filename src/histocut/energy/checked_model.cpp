@@ -114,7 +114,7 @@ void CheckedModel::readDistances() {
   distanceRange_ = Spread(table).range();
   // A table of fractions has often been through a Float32Array.
   const bool whole = std::ranges::all_of(table, [](double cost) { return cost == std::floor(cost); });
-  tolerance_ = whole || hasInfinity ? 0 : 0x1p-23;
+  tolerance_ = whole ? 0 : (hasInfinity ? 0x1p-50 : 0x1p-23);
 }
 
 /// Replaces infinite pairwise costs by ones that outweigh all the finite terms together.
@@ -150,7 +150,8 @@ void CheckedModel::foldDiagonal() {
     for (Label b = 0; b < labelCount(); ++b) table_[a * labelCount() + b] -= diagonal_[a];
   }
   distanceRange_ = Spread(table_).range();
-  if (Spread(diagonal_).range() == 0) return diagonal_.clear();
+  diagonalRange_ = Spread(diagonal_).range();
+  if (diagonalRange_ == 0) return diagonal_.clear();
   diagonalWeight_.assign(siteCount(), 0);
   forEachGivenEdge([&](const Edge& edge) { diagonalWeight_[edge.first] += weight(edge); });
 }

@@ -39,7 +39,7 @@ class CheckedModel {
   double distanceRange() const { return distanceRange_; }
 
   /// How far a sum of distances of the given size may be off, because the caller's table was rounded.
-  double slack(double size) const { return tolerance_ * size; }
+  double slack(double size) const { return tolerance_ * (size + 4 * diagonalRange_); }
 
   /// Writes a site's unary costs less the lowest of them. Forbidden ones are infinite.
   void unaryCosts(Site site, std::span<double> costs) const;
@@ -71,6 +71,7 @@ class CheckedModel {
   LabelDistance formula_;
   std::vector<double> table_;
   double distanceRange_ = 0;
+  double diagonalRange_ = 0;
   double tolerance_ = 0;
   std::vector<double> diagonal_;        ///< The table's costs for equal labels, if any is not 0.
   std::vector<double> diagonalWeight_;  ///< For each site, the weight of the edges that it is first in.

@@ -135,7 +135,7 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
     const Label* const label = labels.data() + y * graph.width() + area.left;
     for (int i = 0; i < width; ++i) {
       const C gain = present[i] - std::min(offered[i], basicCostLimit<C>);
-      excess[i] = (offered[i] == basicForbidden<C>) | (label[i] == alpha) ? bottomless<C> : gain;
+      excess[i] = ((offered[i] == basicForbidden<C>) | (label[i] == alpha)) ? bottomless<C> : gain;
     }
   };
 
