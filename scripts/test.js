@@ -49,7 +49,7 @@ const stages = {
   async package(args) {
     await ensurePackage();
     step('Node tests');
-    plainTree().build('native_cutout');
+    plainTree().build('native_cutout', 'native_matte');
     runTool('vitest', ['run', '--project', 'package', ...args]);
   },
 

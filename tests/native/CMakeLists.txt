@@ -15,3 +15,5 @@ add_test(NAME histocut COMMAND histocut_tests)
 # The Node tests compare the wasm with this program.
 add_executable(native_cutout ../package/native_cutout.cpp)
 target_link_libraries(native_cutout PRIVATE histocut)
+add_executable(native_matte ../package/native_matte.cpp)
+target_link_libraries(native_matte PRIVATE histocut)

@@ -1,11 +1,17 @@
 // Both entries are built from this file. They differ only in what `#backend` stands for.
 export { applyMask } from './apply-mask.js';
+export { fromCocoRle, toCocoRle } from './coco-rle.js';
+export type { AnyCocoRle, CocoRle, DecodedMask } from './coco-rle.js';
 export { cutout, evaluateEnergy } from './cutout.js';
 export type { CutoutMethod, CutoutOptions, CutoutResult, Prior } from './cutout.js';
 export { createEditor } from './editor.js';
 export type { EditResult, Editor, EditorOptions } from './editor.js';
 export { HistocutError } from './error.js';
 export type { ErrorCode } from './error.js';
+export { matte } from './matte.js';
+export type { Matte, MatteOptions } from './matte.js';
+export { toPolygons, toSvgPath } from './polygons.js';
+export type { Polygon, PolygonOptions, Ring } from './polygons.js';
 export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
 export { setAssetUrl } from './runtime/modules.js';

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "histocut/core/image.hpp"
+#include "histocut/core/plane.hpp"
+
+namespace histocut::matting {
+
+/// What is known of a pixel. A transparent pixel, like one beyond the border, has none of these.
+namespace role {
+constexpr uint8_t unknown = 1;     ///< Its alpha is to be found.
+constexpr uint8_t object = 2;      ///< It is object; with `unknown`, the mask says so.
+constexpr uint8_t background = 4;  ///< Likewise.
+constexpr uint8_t ridge = 8;       ///< With `unknown`: the middle of a thin part, whose colour stands for it.
+constexpr uint8_t sides = object | background;
+}  // namespace role
+
+/// The matting problem at one resolution.
+struct Level {
+  Image image;  ///< Red, green, blue and the role.
+  Plane<uint8_t> alpha;
+
+  Level(int width, int height)
+      : image{std::vector<uint8_t>(static_cast<size_t>(width) * height * 4), width, height, 4},
+        alpha(width, height) {}
+
+  int width() const { return image.width; }
+  int height() const { return image.height; }
+  const uint8_t* pixel(int x, int y) const {
+    return image.data.data() + (static_cast<size_t>(y) * image.width + x) * 4;
+  }
+  uint8_t* pixel(int x, int y) { return image.data.data() + (static_cast<size_t>(y) * image.width + x) * 4; }
+  uint8_t roleAt(int x, int y) const { return pixel(x, y)[3]; }
+};
+
+/// The four pixels that make one of a coarser level, as little-endian words.
+using Children = std::array<uint32_t, 4>;
+
+/// The mean of four pixels, byte by byte; it works on a word or on a vector of them.
+template <typename Word>
+Word meanOfFour(Word a, Word b, Word c, Word d) {
+  const auto alternateBytes = [&](int shift) {
+    const uint32_t mask = 0x00ff00ff;
+    const Word sum = (a >> shift & mask) + (b >> shift & mask) + (c >> shift & mask) + (d >> shift & mask);
+    return ((sum + 0x00020002) >> 2 & mask) << shift;
+  };
+  return alternateBytes(0) | alternateBytes(8);
+}
+
+/// The same problem at half the size. A pixel that is partly known becomes known, with the colour of that
+/// part alone, so that small marks survive and known colours stay pure.
+Level halved(const Level& fine);
+
+/// Gives the unknown pixels of `area` the coarser level's alpha, interpolated.
+void startFromCoarser(Level& fine, const Rect& area, const Level& coarse);
+
+/// How many pixels of `area` are unknown.
+int countUnknown(const Level& level, const Rect& area);
+
+}  // namespace histocut::matting

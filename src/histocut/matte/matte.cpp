@@ -1,0 +1,100 @@
+#include "histocut/matte/matte.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "histocut/core/error.hpp"
+#include "histocut/core/simd.hpp"
+#include "histocut/matte/alpha.hpp"
+#include "histocut/matte/band.hpp"
+#include "histocut/matte/foreground.hpp"
+
+namespace histocut {
+namespace {
+
+using matting::Level;
+namespace role = matting::role;
+
+bool isGiven(const MaskView& plane) {
+  return !plane.data.empty() || plane.width != 0 || plane.height != 0;
+}
+
+void requireInput(const ImageView& image, const MatteOptions& options) {
+  requireImage("image", image, maxMattePixels);
+  const bool hasMask = isGiven(options.mask);
+  if (hasMask == isGiven(options.trimap)) {
+    failInvalid({"matte needs either a mask or a trimap; it was given ", hasMask ? "both" : "neither"});
+  }
+  const MaskView& guide = hasMask ? options.mask : options.trimap;
+  const char* name = hasMask ? "mask" : "trimap";
+  requireSameSize(name, guide.width, guide.height, image);
+  requireOnePerPixel(name, guide.data.size(), image.width, image.height);
+  if (!hasMask &&
+      std::ranges::none_of(guide.data, [](uint8_t value) { return value == 0 || value == 255; })) {
+    failInvalid({"trimap is all unknown; it must mark some background with 0 and some object with 255"});
+  }
+}
+
+/// Values of `guide` from `leastObject` up are object, and those between that and 0 unknown.
+template <int Channels>
+void readPixels(const uint8_t* __restrict pixels, const uint8_t* __restrict guide, uint8_t leastObject,
+                size_t count, uint8_t* __restrict out, uint8_t* __restrict alpha) {
+  for (size_t i = 0; i < count; ++i) {
+    uint32_t pixel = 0xff000000;
+    if constexpr (Channels == 1) pixel |= pixels[i] * 0x010101U;
+    if constexpr (Channels == 3) pixel |= pixels[3 * i] | pixels[3 * i + 1] << 8 | pixels[3 * i + 2] << 16;
+    if constexpr (Channels == 4) pixel = simd::load<uint32_t>(pixels + 4 * i);
+    const bool isVisible = pixel >> 24 != 0;
+    const bool isObject = guide[i] >= leastObject;
+    const uint32_t pixelRole = isObject ? role::object : guide[i] == 0 ? role::background : role::unknown;
+    simd::store(out + 4 * i, isVisible ? (pixel & 0xffffff) | pixelRole << 24 : 0);
+    alpha[i] = isVisible && isObject ? 255 : 0;
+  }
+}
+
+Level readLevel(const ImageView& image, const MaskView& guide, uint8_t leastObject) {
+  Level level(image.width, image.height);
+  const auto read = image.channels == 1 ? readPixels<1> : image.channels == 3 ? readPixels<3> : readPixels<4>;
+  read(image.data.data(), guide.data.data(), leastObject, guide.data.size(), level.image.data.data(),
+       level.alpha.data.data());
+  return level;
+}
+
+/// Alpha, scaled by the image's own, takes the role's place. Colours that it hides are wiped, so that a saved
+/// cut-out does not carry the background with it.
+Matte finish(Level level, const ImageView& image) {
+  uint8_t* __restrict alpha = level.alpha.data.data();
+  uint8_t* __restrict pixels = level.image.data.data();
+  const uint8_t* __restrict source = image.data.data();
+  const size_t count = level.alpha.data.size();
+  if (image.channels == 4) {
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t product = alpha[i] * (simd::load<uint32_t>(source + 4 * i) >> 24) + 128;
+      alpha[i] = (product + (product >> 8)) >> 8;
+    }
+  }
+  for (size_t i = 0; i < count; ++i) {
+    const uint32_t colour = simd::load<uint32_t>(pixels + 4 * i) & 0xffffff;
+    simd::store(pixels + 4 * i, alpha[i] == 0 ? 0 : colour | uint32_t{alpha[i]} << 24);
+  }
+  return {std::move(level.alpha), std::move(level.image)};
+}
+
+}  // namespace
+
+Matte matte(const ImageView& image, const MatteOptions& options) {
+  requireInput(image, options);
+  const Progress progress(options.onProgress);
+  const bool hasMask = isGiven(options.mask);
+  Level level = hasMask ? readLevel(image, options.mask, 1) : readLevel(image, options.trimap, 255);
+  if (hasMask) matting::openBand(level);
+  progress.report(0.05);
+  matting::estimateAlpha(level, progress.part(0.05, 0.85));
+  matting::removeBackgroundColour(level);
+  progress.report(0.95);
+  Matte result = finish(std::move(level), image);
+  progress.report(1);
+  return result;
+}
+
+}  // namespace histocut

@@ -1,0 +1,73 @@
+import { limits } from '#limits';
+import * as check from './check.js';
+import { call } from './runtime/call.js';
+import type { Controls, Mask } from './types.js';
+
+/** A closed path through the corners of pixels. The first point is not repeated at the end. */
+export type Ring = [x: number, y: number][];
+
+/** On screen `outer` runs clockwise and holes anticlockwise, so both fill rules give the same area. */
+export interface Polygon {
+  outer: Ring;
+  holes: Ring[];
+}
+
+export interface PolygonOptions extends Controls {
+  /** How far, in pixels, a ring may stray from the pixels' edges. @default 0 */
+  tolerance?: number | undefined;
+}
+
+/** A polygon for each 4-connected piece of the object. Rings never cross, and none is lost. */
+export async function toPolygons(mask: Mask, options?: PolygonOptions): Promise<Polygon[]> {
+  const flat = await call<Int32Array>('mask', 'toPolygons', {
+    ...check.options(options, { tolerance: check.number }),
+    mask: check.mask(limits.mask.pixels)(mask, 'mask'),
+  });
+  let at = 0;
+  function readList<T>(readItem: () => T): T[] {
+    const items = new Array<T>(flat[at++]);
+    for (let i = 0; i < items.length; i++) items[i] = readItem();
+    return items;
+  }
+  const readPoint = (): Ring[number] => [flat[at++], flat[at++]];
+  const readRing = () => readList(readPoint);
+  return readList(() => ({ outer: readRing(), holes: readList(readRing) }));
+}
+
+/** Only finite numbers pass, so the path is safe to put in markup. */
+function subpath(ring: unknown, name: string): string {
+  if (!Array.isArray(ring) || ring.length < 3)
+    return check.refuse(name, ring, 'at least three [x, y] points');
+  const steps: string[] = [];
+  let lastX = NaN;
+  let lastY = NaN;
+  for (const point of ring as unknown[]) {
+    if (
+      !Array.isArray(point) ||
+      point.length !== 2 ||
+      !Number.isFinite(point[0]) ||
+      !Number.isFinite(point[1])
+    ) {
+      check.refuse(`${name}[${steps.length}]`, point, '[x, y], both finite');
+    }
+    const [x, y] = point as Ring[number];
+    steps.push(y === lastY ? `H${x}` : x === lastX ? `V${y}` : `${steps.length > 0 ? 'L' : 'M'}${x} ${y}`);
+    lastX = x;
+    lastY = y;
+  }
+  return `${steps.join('')}Z`;
+}
+
+function polygonPath(polygon: unknown, name: string): string {
+  if (typeof polygon !== 'object' || !polygon || !('outer' in polygon && 'holes' in polygon)) {
+    return check.refuse(name, polygon, '{ outer, holes }');
+  }
+  return (
+    subpath(polygon.outer, `${name}.outer`) + check.list(subpath)(polygon.holes, `${name}.holes`).join('')
+  );
+}
+
+/** The `d` of an SVG `<path>`, which `Path2D` reads too. */
+export function toSvgPath(polygons: readonly Polygon[]): string {
+  return check.list(polygonPath)(polygons, 'polygons').join('');
+}
