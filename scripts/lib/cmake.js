@@ -22,7 +22,11 @@ export const moduleNames = readdirSync(join(root, 'wasm/bindings'))
  */
 function configure(name, env, [program, ...args]) {
   const folder = join(root, 'build', name);
-  const { status, output } = spawnSync(program, [...args, '-S', root, '-B', folder, '-G', 'Ninja'], { env });
+  const cmake = (/** @type {string[]} */ ...more) =>
+    spawnSync(program, [...args, ...more, '-S', root, '-B', folder, '-G', 'Ninja'], { env });
+  // A cache from another path or toolchain makes CMake fail.
+  const first = cmake();
+  const { status, output } = first.status === 0 ? first : cmake('--fresh');
   if (status !== 0) quit(`CMake could not configure ${folder}\n${output?.join('') ?? ''}`);
   const jobs = env.CMAKE_BUILD_PARALLEL_LEVEL ?? String(availableParallelism());
   return {
