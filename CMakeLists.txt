@@ -16,7 +16,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fused multiply-adds would make results differ between platforms.
-add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno -fno-trapping-math)
 if(EMSCRIPTEN)
   add_compile_options(-msimd128 -fwasm-exceptions)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <type_traits>
 
 #if defined(__wasm_simd128__)
 #include <wasm_simd128.h>
@@ -51,11 +53,32 @@ inline unsigned laneBits(Vector comparison) {
   return bits;
 }
 
+/// Wide lanes are given room enough not to overflow, so only 16-bit lanes really saturate.
+template <typename Vector>
+inline Vector addSaturated(Vector a, Vector b) {
+  using Lane = std::remove_cvref_t<decltype(a[0])>;
+  if constexpr (sizeof(Lane) > 2) return a + b;
+  Vector sum = a;
+  for (unsigned i = 0; i < sizeof a / sizeof a[0]; ++i) {
+    sum[i] = std::clamp<int>(a[i] + b[i], std::numeric_limits<Lane>::min(), std::numeric_limits<Lane>::max());
+  }
+  return sum;
+}
+
 #if defined(__wasm_simd128__)
+inline I16x8 addSaturated(I16x8 a, I16x8 b) {
+  return reinterpret_cast<I16x8>(
+      wasm_i16x8_add_sat(reinterpret_cast<v128_t>(a), reinterpret_cast<v128_t>(b)));
+}
+
 inline unsigned laneBits(I16x8 comparison) {
   return wasm_i16x8_bitmask(reinterpret_cast<v128_t>(comparison));
 }
 #elif defined(__SSE2__)
+inline I16x8 addSaturated(I16x8 a, I16x8 b) {
+  return reinterpret_cast<I16x8>(_mm_adds_epi16(reinterpret_cast<__m128i>(a), reinterpret_cast<__m128i>(b)));
+}
+
 inline unsigned laneBits(I16x8 comparison) {
   return _mm_movemask_epi8(_mm_packs_epi16(reinterpret_cast<__m128i>(comparison), _mm_setzero_si128()));
 }

@@ -1,0 +1,10 @@
+# One program for each source file. Debian's Boykov–Kolmogorov library is the peer; nothing else links it.
+find_library(MAXFLOW_LIBRARY maxflow REQUIRED)
+find_path(MAXFLOW_INCLUDE_DIR maxflow.h PATH_SUFFIXES maxflow-3.0 REQUIRED)
+file(GLOB programs CONFIGURE_DEPENDS *.cpp)
+foreach(source ${programs})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(bench_${name} ${source})
+  target_link_libraries(bench_${name} PRIVATE histocut::io ${MAXFLOW_LIBRARY})
+  target_include_directories(bench_${name} SYSTEM PRIVATE ${MAXFLOW_INCLUDE_DIR})
+endforeach()
