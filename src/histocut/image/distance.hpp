@@ -1,0 +1,12 @@
+#pragma once
+
+#include "histocut/core/plane.hpp"
+
+namespace histocut {
+
+/// The exact Euclidean distance from each pixel's centre to the nearest centre on the other side of the mask,
+/// less half a pixel, so that it is measured to the boundary between pixels. It is negative inside the mask.
+/// Without a boundary its magnitude exceeds the plane's diagonal.
+Plane<float> signedDistance(const MaskView& mask);
+
+}  // namespace histocut

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "histocut/core/image.hpp"
+#include "histocut/core/plane.hpp"
+
+namespace histocut {
+
+/// Three colour bytes a pixel from the low end, then 255. A fully transparent pixel is 0 whatever its colour.
+using Pixels = Plane<uint32_t>;
+
+inline constexpr uint32_t transparent = 0;
+inline constexpr uint32_t opaqueBits = 0xff000000;
+
+inline int32_t channelOf(uint32_t pixel, int channel) {
+  return static_cast<int32_t>((pixel >> (8 * channel)) & 0xff);
+}
+
+inline int32_t squaredDistance(uint32_t a, uint32_t b) {
+  const int32_t first = channelOf(a, 0) - channelOf(b, 0);
+  const int32_t second = channelOf(a, 1) - channelOf(b, 1);
+  const int32_t third = channelOf(a, 2) - channelOf(b, 2);
+  return first * first + second * second + third * third;
+}
+
+/// The red, green and blue of part of an image.
+Pixels readPixels(const ImageView& image, const Rect& area);
+
+/// Turns RGB into brightness and two colour differences, in which distance is nearer to what the eye sees.
+/// `chromaGain` is how much a small step in colour counts against one in brightness.
+Pixels toOpponent(Pixels pixels, float chromaGain);
+
+}  // namespace histocut

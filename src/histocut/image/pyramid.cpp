@@ -1,0 +1,122 @@
+#include "histocut/image/pyramid.hpp"
+
+#include <algorithm>
+
+#include "histocut/core/math.hpp"
+#include "histocut/core/simd.hpp"
+
+namespace histocut {
+namespace {
+
+/// The mean of four pixels, byte by byte.
+template <typename Packed>
+Packed meanOfFour(Packed a, Packed b, Packed c, Packed d) {
+  const auto meanOfAlternateBytes = [&](int shift) {
+    constexpr uint32_t bytes = 0x00ff00ff;
+    const Packed sum =
+        (a >> shift & bytes) + (b >> shift & bytes) + (c >> shift & bytes) + (d >> shift & bytes);
+    return ((sum + 0x00020002U) >> 2 & bytes) << shift;
+  };
+  return meanOfAlternateBytes(0) | meanOfAlternateBytes(8);
+}
+
+/// Undoes the darkening of a mean that took in transparent pixels.
+uint32_t unblend(uint32_t mean) {
+  const int alpha = channelOf(mean, 3);
+  if (alpha == 0) return transparent;
+  uint32_t pixel = opaqueBits;
+  for (int c = 0; c < 3; ++c) pixel |= std::min(255, channelOf(mean, c) * 255 / alpha) << (8 * c);
+  return pixel;
+}
+
+void halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t* to) {
+  using simd::U32x4;
+  const auto split = [](const uint32_t* from) {
+    const auto a = simd::load<U32x4>(from);
+    const auto b = simd::load<U32x4>(from + 4);
+    return std::pair<U32x4, U32x4>{__builtin_shufflevector(a, b, 0, 2, 4, 6),
+                                   __builtin_shufflevector(a, b, 1, 3, 5, 7)};
+  };
+  int x = 0;
+  for (; x + 8 <= width; x += 8) {
+    const auto [a, b] = split(upper + x);
+    const auto [c, d] = split(lower + x);
+    simd::store(to + x / 2, meanOfFour(a, b, c, d));
+  }
+  for (; x < width; x += 2) {
+    const int next = std::min(x + 1, width - 1);
+    to[x / 2] = meanOfFour(upper[x], upper[next], lower[x], lower[next]);
+  }
+  const int halfWidth = divideUp(width, 2);
+  uint32_t common = opaqueBits;
+  for (x = 0; x < halfWidth; ++x) common &= to[x];
+  if (common != opaqueBits) std::transform(to, to + halfWidth, to, unblend);
+}
+
+}  // namespace
+
+Pyramid::Pyramid(const ImageView& image) : image_(image) {
+  for (int level = 0; bounds(level).area() > 1; ++level) {
+    const Rect whole = bounds(level);
+    Pixels half(divideUp(whole.right, 2), divideUp(whole.bottom, 2));
+    for (int y = 0; y < half.height; ++y) {
+      const Pixels rows = read({level, {0, 2 * y, whole.right, std::min(2 * y + 2, whole.bottom)}});
+      halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, half.row(y));
+    }
+    reductions_.push_back(std::move(half));
+  }
+}
+
+Pixels Pyramid::read(const Window& window) const {
+  return window.level == 0 ? readPixels(image_, window.area)
+                           : reductions_[window.level - 1].crop(window.area);
+}
+
+Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& window) {
+  const int level = window.level;
+  const int half = (1 << level) / 2;
+  const int width = window.width();
+  const int left = window.area.left;
+  const int last = plane.width - 1;
+  Plane<uint8_t> samples(width, window.height());
+  for (int y = 0; y < samples.height; ++y) {
+    const uint8_t* from = plane.row(std::min(((window.area.top + y) << level) + half, plane.height - 1));
+    uint8_t* to = samples.row(y);
+    if (level == 0) {
+      std::copy_n(from + left, width, to);
+    } else {
+      for (int x = 0; x < width; ++x) to[x] = from[std::min(((left + x) << level) + half, last)];
+    }
+  }
+  return samples;
+}
+
+Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window) {
+  const int level = window.level;
+  if (level == 0) return sampleCentres(plane, window);
+  const Rect area = magnified(window.area, level).intersection(plane.bounds());
+  const int width = area.width();
+  Plane<uint8_t> gathered(window.width(), window.height());
+  for (int y = area.top; y < area.bottom; ++y) {
+    const uint8_t* from = plane.row(y) + area.left;
+    uint8_t* to = gathered.row((y - area.top) >> level);
+    for (int x = 0; x < width; x += 8) {
+      if (x + 8 <= width && simd::load<uint64_t>(from + x) == 0) continue;
+      for (int i = x; i < std::min(x + 8, width); ++i) to[i >> level] |= from[i];
+    }
+  }
+  return gathered;
+}
+
+Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height) {
+  Plane<uint8_t> result(width, height);
+  for (int y = 0; y < height; ++y) {
+    const uint8_t* from = plane.row(y / 2);
+    uint8_t* to = result.row(y);
+    for (int x = 0; x < width / 2; ++x) simd::store(to + 2 * x, static_cast<uint16_t>(from[x] * 0x0101));
+    to[width - 1] = from[(width - 1) / 2];
+  }
+  return result;
+}
+
+}  // namespace histocut

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <vector>
+
+#include "histocut/image/pixels.hpp"
+
+namespace histocut {
+
+/// Pixel (x, y) of level l covers the 2^l × 2^l pixels of the image from (x 2^l, y 2^l).
+/// This gives the pixels of a level that touch `area` of the image.
+inline Rect atLevel(const Rect& area, int level) {
+  const int round = (1 << level) - 1;
+  return {area.left >> level, area.top >> level, (area.right + round) >> level,
+          (area.bottom + round) >> level};
+}
+
+/// The pixels that `area` covers, that many levels finer. They may run past the image.
+inline Rect magnified(const Rect& area, int levels) {
+  return {area.left << levels, area.top << levels, area.right << levels, area.bottom << levels};
+}
+
+/// The finest level at which `area` of the image has at most `maxPixels`, which must be 4 or more.
+inline int levelWithin(const Rect& area, int64_t maxPixels) {
+  int level = 0;
+  while (atLevel(area, level).area() > maxPixels) ++level;
+  return level;
+}
+
+/// A rectangle of one level.
+struct Window {
+  int level = 0;
+  Rect area;
+
+  int width() const { return area.width(); }
+  int height() const { return area.height(); }
+};
+
+/// An image at every power-of-two reduction. It refers to the image, and adds a third of its RGBA size.
+class Pyramid {
+ public:
+  explicit Pyramid(const ImageView& image);
+
+  Rect bounds(int level = 0) const { return atLevel(image_.bounds(), level); }
+  /// A reduced pixel is the mean of the opaque pixels that it covers, and transparent if there are none.
+  Pixels read(const Window& window) const;
+  /// The same ground, one level finer.
+  Window finer(const Window& window) const {
+    return {window.level - 1, magnified(window.area, 1).intersection(bounds(window.level - 1))};
+  }
+
+ private:
+  ImageView image_;
+  std::vector<Pixels> reductions_;
+};
+
+/// The values at the centres of a window's pixels. `plane` is all of the image.
+Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& window);
+
+/// The bitwise or of the values that each of a window's pixels covers. `plane` is all of the image.
+Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window);
+
+/// Each pixel repeated 2 × 2, cut to the given size.
+Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height);
+
+}  // namespace histocut

@@ -1,0 +1,94 @@
+#include "histocut/image/runs.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "histocut/core/simd.hpp"
+
+namespace histocut {
+namespace {
+
+/// The first x from `x` on whose value is not `value`, or `end`.
+int skipValue(const uint8_t* row, int x, int end, uint8_t value) {
+  const uint64_t eight = value * uint64_t{0x0101010101010101};
+  while (x + 8 <= end && simd::load<uint64_t>(row + x) == eight) x += 8;
+  while (x < end && row[x] == value) ++x;
+  return x;
+}
+
+}  // namespace
+
+std::vector<Run> findRuns(const MaskView& mask) {
+  std::vector<Run> runs;
+  for (int y = 0; y < mask.height; ++y) {
+    const uint8_t* row = mask.row(y);
+    for (int x = 0; (x = skipValue(row, x, mask.width, 0)) < mask.width;) {
+      const int left = x;
+      while (x < mask.width && row[x] != 0) x = skipValue(row, x, mask.width, row[x]);
+      runs.push_back({y, left, x});
+    }
+  }
+  return runs;
+}
+
+Rect boundsOf(const MaskView& mask) {
+  Rect bounds;
+  for (const Run& run : findRuns(mask)) bounds = bounds.hull(run.bounds());
+  return bounds;
+}
+
+Pieces::Pieces(const MaskView& mask) : runs_(findRuns(mask)), pieceOfRun_(runs_.size()) {
+  // A union-find in which a run's parent always comes before it.
+  std::vector<int>& parent = pieceOfRun_;
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](int run) {
+    while (parent[run] != run) run = parent[run] = parent[parent[run]];
+    return run;
+  };
+  const int runCount = static_cast<int>(runs_.size());
+  for (int i = 0, first = 0; i < runCount; ++i) {
+    const Run& run = runs_[i];
+    while (runs_[first].y < run.y - 1 || (runs_[first].y < run.y && runs_[first].right < run.left)) ++first;
+    for (int j = first; runs_[j].y < run.y && runs_[j].left <= run.right; ++j) {
+      const int a = root(i);
+      const int b = root(j);
+      parent[std::max(a, b)] = std::min(a, b);
+    }
+  }
+  for (int i = 0; i < runCount; ++i) pieceOfRun_[i] = parent[i] == i ? count_++ : pieceOfRun_[parent[i]];
+}
+
+std::vector<int64_t> Pieces::areas() const {
+  std::vector<int64_t> areas(count_);
+  for (size_t i = 0; i < runs_.size(); ++i) areas[pieceOfRun_[i]] += runs_[i].right - runs_[i].left;
+  return areas;
+}
+
+std::vector<bool> Pieces::touching(const MaskView& other) const {
+  std::vector<bool> touches(count_);
+  for (size_t i = 0; i < runs_.size(); ++i) {
+    const auto [y, left, right] = runs_[i];
+    if (!touches[pieceOfRun_[i]]) touches[pieceOfRun_[i]] = skipValue(other.row(y), left, right, 0) < right;
+  }
+  return touches;
+}
+
+void Pieces::paintAllBut(const std::vector<bool>& kept, Mask& mask, uint8_t value) const {
+  for (size_t i = 0; i < runs_.size(); ++i) {
+    if (!kept[pieceOfRun_[i]]) mask.fill(runs_[i].bounds(), value);
+  }
+}
+
+void keepPiecesTouching(Mask& mask, const MaskView& seeds) {
+  const Pieces pieces(mask);
+  pieces.paintAllBut(pieces.touching(seeds), mask, 0);
+}
+
+Mask dilated(const MaskView& mask, int radius) {
+  Mask grown(mask.width, mask.height);
+  for (const Run& run : findRuns(mask))
+    grown.fill(run.bounds().grown(radius).intersection(mask.bounds()), 255);
+  return grown;
+}
+
+}  // namespace histocut

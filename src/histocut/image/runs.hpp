@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "histocut/core/plane.hpp"
+
+/// Masks as runs along rows, so that work on them follows their outline rather than their area.
+namespace histocut {
+
+struct Run {
+  int y;
+  int left;
+  int right;
+
+  Rect bounds() const { return {left, y, right, y + 1}; }
+};
+
+/// The longest runs of pixels that are not 0, in reading order.
+std::vector<Run> findRuns(const MaskView& mask);
+
+/// The smallest rectangle around the pixels that are not 0.
+Rect boundsOf(const MaskView& mask);
+
+/// The 8-connected pieces of a mask.
+class Pieces {
+ public:
+  explicit Pieces(const MaskView& mask);
+
+  int count() const { return count_; }
+  std::vector<int64_t> areas() const;
+  /// For each piece, whether `other` is not 0 at one of its pixels.
+  std::vector<bool> touching(const MaskView& other) const;
+  /// Writes `value` over the pieces that are not `kept`.
+  void paintAllBut(const std::vector<bool>& kept, Mask& mask, uint8_t value) const;
+
+ private:
+  std::vector<Run> runs_;
+  std::vector<int> pieceOfRun_;
+  int count_ = 0;
+};
+
+/// Clears the pieces of `mask` that hold no pixel of `seeds`.
+void keepPiecesTouching(Mask& mask, const MaskView& seeds);
+
+/// The mask grown by `radius` along both axes.
+Mask dilated(const MaskView& mask, int radius);
+
+}  // namespace histocut
