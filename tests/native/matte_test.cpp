@@ -102,6 +102,31 @@ TEST_CASE("where colours say nothing, the mask stands", "[matte]") {
   CHECK(alpha(123, 150) == 0);
 }
 
+TEST_CASE("a thin part of a colour of its own stays opaque", "[matte]") {
+  Composite scene(300, 200, [](int x, int y) { return x < 120 || y / 2 == 50; });
+  for (int x = 120; x < 300; ++x) {
+    for (const int y : {100, 101}) std::fill_n(&scene.image.data[4 * (y * 300 + x)], 3, 0);
+  }
+  const Mask alpha = matte(scene.image, {.mask = scene.mask}).alpha;
+  CHECK(alpha(220, 100) > 240);
+  CHECK(alpha(220, 99) < 10);
+}
+
+TEST_CASE("a lone pixel and a diagonal hair survive", "[matte]") {
+  const Composite dot(90, 70, [](int x, int y) { return x == 40 && y == 30; });
+  CHECK((matte(dot.image, {.mask = dot.mask}).alpha == dot.mask));
+  const Composite hair(90, 70, [](int x, int y) { return x == y; });
+  CHECK((matte(hair.image, {.mask = hair.mask}).alpha == hair.mask));
+}
+
+TEST_CASE("from a mask, the band widens to take in a blurred edge", "[matte]") {
+  const Composite scene(1000, 800, [](int x, int y) { return 0.5 + (500 - x) / (y < 400 ? 36.0 : 0.1); });
+  const Mask alpha = matte(scene.image, {.mask = scene.mask}).alpha;
+  for (const int x : {488, 500, 512}) CHECK(std::abs(alpha(x, 200) - scene.alpha(x, 200)) < 25);
+  CHECK(alpha(499, 600) == 255);
+  CHECK(alpha(501, 600) == 0);
+}
+
 TEST_CASE("transparent pixels stay so, and their hidden colour counts for nothing", "[matte]") {
   Composite scene = furryDisc(6);
   const auto paint = [&](uint8_t hidden) {

@@ -62,7 +62,7 @@ class PyramidSolver {
     }
     for (size_t i = 0; i < areas.size(); ++i) {
       tile_.read(level, areas[i].left, areas[i].top);
-      estimatePrior(tile_, scale, object_, background_);
+      estimatePrior(tile_, scale, level.alpha.bounds().area(), object_, background_);
       laplacian_.solve(tile_, isCoarsest ? coldIterations : warmIterations);
       tile_.write(level);
       progress.part(coarserShare, 1).report(static_cast<double>(i + 1) / static_cast<double>(areas.size()));

@@ -1,9 +1,12 @@
 #include "histocut/matte/band.hpp"
 
 #include <cmath>
+#include <functional>
+#include <numeric>
 
 #include "histocut/core/math.hpp"
 #include "histocut/mask/changes.hpp"
+#include "histocut/matte/alpha.hpp"
 
 namespace histocut::matting {
 namespace {
@@ -13,8 +16,15 @@ constexpr int straightStep = 2;
 constexpr int diagonalStep = 3;
 constexpr int maxReach = 250;
 
-/// The band's radius, over the side of a square with the photo's area.
-constexpr double radiusShare = 0.012;
+// The band's radii, over the side of a square with the photo's area.
+constexpr double sharpRadius = 0.007;
+constexpr double softRadius = 0.03;
+
+/// The mean of min(α, 1 − α) over the trial band at a sharp edge, and in hair.
+constexpr double sharpSoftness = 0.08;
+constexpr double hairSoftness = 0.22;
+
+constexpr size_t maxTrialPixels = 600'000;
 
 /// Lowers `row` to what the steps from the row next to it give. Both have a spare value at each end.
 void relaxRow(uint8_t* __restrict row, const uint8_t* __restrict next, int width) {
@@ -52,30 +62,101 @@ Plane<uint8_t> distancesToBoundary(const Level& level, int reach) {
   return distances;
 }
 
-/// Whether no neighbour is farther from the boundary.
-bool isPeak(const uint8_t* distance, int stride) {
-  const auto rowPeak = [](const uint8_t* at) { return std::max(at[0], std::max(at[-1], at[1])); };
-  return std::max(rowPeak(distance), std::max(rowPeak(distance - stride), rowPeak(distance + stride))) <=
-         *distance;
+/// Whether no neighbour on the same side is farther from the boundary.
+bool isPeak(const Level& level, const Plane<uint8_t>& distances, int x, int y) {
+  const Rect around = Rect{x, y, x + 1, y + 1}.grown(1).intersection(level.alpha.bounds());
+  const int side = level.roleAt(x, y) & role::sides;
+  const uint8_t own = distances(x + 1, y + 1);
+  for (int v = around.top; v < around.bottom; ++v) {
+    for (int u = around.left; u < around.right; ++u) {
+      if (distances(u + 1, v + 1) > own && (level.roleAt(u, v) & side) != 0) return false;
+    }
+  }
+  return true;
+}
+
+/// A radius in chamfer steps.
+int reachOf(double radius, const Level& level) {
+  const double pixels = radius * std::sqrt(static_cast<double>(level.alpha.data.size()));
+  return std::clamp(roundTo(pixels * straightStep), 3 * straightStep, maxReach);
+}
+
+/// Opens the band as far as `reaches` says for each square of `cellSize` pixels.
+void openTo(Level& level, const Plane<uint8_t>& reaches, int cellSize) {
+  const int width = level.width();
+  const Plane<uint8_t> distances = distancesToBoundary(level, std::ranges::max(reaches.data));
+  const int sharpReach = reachOf(sharpRadius, level);
+  const std::vector<uint8_t> none(width, 0);
+  std::vector<uint8_t> reach(width);
+  std::vector<uint8_t> isInBand(width);
+  for (int y = 0; y < level.height(); ++y) {
+    for (int x = 0; y % cellSize == 0 && x < width; ++x) reach[x] = reaches(x / cellSize, y / cellSize);
+    const uint8_t* row = distances.row(y + 1) + 1;
+    std::transform(row, row + width, reach.begin(), isInBand.begin(), std::less());
+    forEachChange(isInBand.data(), none.data(), width, [&](int x) {
+      uint8_t& pixelRole = level.pixel(x, y)[3];
+      if (pixelRole == 0) return;
+      pixelRole |= role::unknown;
+      if (reach[x] > sharpReach) pixelRole |= role::soft;
+      if (isPeak(level, distances, x, y)) pixelRole |= role::ridge;
+    });
+  }
+}
+
+/// A copy of at most `maxTrialPixels`, with every visible pixel on one side. `scale` is its pixels' size.
+Level reduced(const Level& level, int& scale) {
+  if (level.alpha.data.size() <= maxTrialPixels) return level;
+  Level half = halved(level);
+  for (size_t i = 0; i < half.alpha.data.size(); ++i) {
+    uint8_t& pixelRole = half.image.data[4 * i + 3];
+    if ((pixelRole & role::unknown) != 0)
+      pixelRole = half.alpha.data[i] != 0 ? role::object : role::background;
+  }
+  scale *= 2;
+  return reduced(half, scale);
+}
+
+/// For each cell, the mean of min(α, 1 − α) over the unknown pixels in it and in the cells around it.
+Plane<double> measureSoftness(const Level& level, int cellSize) {
+  Plane<int> sums(divideUp(level.width(), cellSize), divideUp(level.height(), cellSize));
+  Plane<int> counts = sums;
+  for (int y = 0; y < level.height(); ++y) {
+    for (int x = 0; x < level.width(); ++x) {
+      if ((level.roleAt(x, y) & role::unknown) == 0) continue;
+      sums(x / cellSize, y / cellSize) += std::min<int>(level.alpha(x, y), 255 - level.alpha(x, y));
+      counts(x / cellSize, y / cellSize) += 255;
+    }
+  }
+  Plane<double> softness(sums.width, sums.height);
+  for (int y = 0; y < sums.height; ++y) {
+    for (int x = 0; x < sums.width; ++x) {
+      const Rect around = Rect{x, y, x + 1, y + 1}.grown(1).intersection(sums.bounds());
+      const auto total = [&](const Plane<int>& plane) {
+        const std::vector<int> values = plane.crop(around).data;
+        return std::accumulate(values.begin(), values.end(), 0.0);
+      };
+      softness(x, y) = total(sums) / (total(counts) + 1);
+    }
+  }
+  return softness;
 }
 
 }  // namespace
 
-void openBand(Level& level) {
-  const double radius = radiusShare * std::sqrt(static_cast<double>(level.alpha.data.size()));
-  const int reach = std::clamp(roundTo(radius * straightStep), 3 * straightStep, maxReach);
-  const Plane<uint8_t> distances = distancesToBoundary(level, reach);
-  const std::vector<uint8_t> none(level.width(), 0);
-  std::vector<uint8_t> inBand(level.width());
-  for (int y = 0; y < level.height(); ++y) {
-    const uint8_t* row = distances.row(y + 1) + 1;
-    std::transform(row, row + level.width(), inBand.begin(),
-                   [reach](uint8_t value) { return value ^ reach; });
-    forEachChange(inBand.data(), none.data(), level.width(), [&](int x) {
-      uint8_t& pixelRole = level.pixel(x, y)[3];
-      if (pixelRole != 0) pixelRole |= role::unknown | (isPeak(row + x, distances.width) ? role::ridge : 0);
-    });
-  }
+void openBand(Level& level, const Progress& progress) {
+  int scale = 1;
+  Level trial = reduced(level, scale);
+  openTo(trial, Plane<uint8_t>(1, 1, reachOf(sharpRadius, trial)), std::max(trial.width(), trial.height()));
+  estimateAlpha(trial, progress);
+
+  const int cellSize = divideUp(reachOf(softRadius, trial), straightStep);
+  const Plane<double> softness = measureSoftness(trial, cellSize);
+  Plane<uint8_t> reaches(softness.width, softness.height);
+  std::ranges::transform(softness.data, reaches.data.begin(), [&](double soft) {
+    const double hairiness = std::clamp((soft - sharpSoftness) / (hairSoftness - sharpSoftness), 0.0, 1.0);
+    return reachOf(sharpRadius + hairiness * (softRadius - sharpRadius), level);
+  });
+  openTo(level, reaches, cellSize * scale);
 }
 
 }  // namespace histocut::matting

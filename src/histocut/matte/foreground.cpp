@@ -19,7 +19,13 @@ void storeColour(uint8_t* pixel, F32x4 colour) {
   for (int c = 0; c < 3; ++c) pixel[c] = rounded[c];
 }
 
-/// A plain mean of the visible pixels. The parent of a mixed pixel is mixed, so it has both colours to give.
+/// Whether two rows of eight alphas are all 0 or all 255.
+bool isPlain(const uint8_t* upper, const uint8_t* lower) {
+  const auto bits = simd::load<uint64_t>(upper);
+  return bits == simd::load<uint64_t>(lower) && (bits == 0 || ~bits == 0);
+}
+
+/// The mean of the visible pixels. The parent of a mixed pixel is mixed, so it has both colours to give.
 Level averaged(const Level& fine) {
   Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
   for (int y = 0; y < coarse.height(); ++y) {
@@ -29,6 +35,12 @@ Level averaged(const Level& fine) {
     uint8_t* parents = coarse.pixel(0, y);
     uint8_t* parentAlphas = coarse.alpha.row(y);
     for (int x = 0, width = coarse.width(), last = fine.width() - 1; x < width; ++x) {
+      if (2 * x + 7 <= last && isPlain(alphas[0] + 2 * x, alphas[1] + 2 * x) &&
+          mergeUniformChildren(pixels[0] + 8 * x, pixels[1] + 8 * x, parents + 4 * x)) {
+        std::fill_n(parentAlphas + x, 4, alphas[0][2 * x]);
+        x += 3;
+        continue;
+      }
       const int right = std::min(2 * x + 1, last);
       Children children{simd::load<uint32_t>(pixels[0] + 8 * x), simd::load<uint32_t>(pixels[0] + 4 * right),
                         simd::load<uint32_t>(pixels[1] + 8 * x), simd::load<uint32_t>(pixels[1] + 4 * right)};
@@ -50,53 +62,70 @@ Level averaged(const Level& fine) {
   return coarse;
 }
 
+struct Layers {
+  F32x4 object{};
+  F32x4 background{};
+};
+
+/// The coarser level's F and B around a pixel, each weighted by how much of it shows.
+Layers interpolate(const Level& coarse, const ImageView& coarseBackground, int x, int y) {
+  const Rect around = Rect{x / 2, y / 2, x / 2 + 1, y / 2 + 1}.grown(1).intersection(coarse.alpha.bounds());
+  const auto tent = [](int coarseAt, int at) { return 6 - std::abs(4 * coarseAt + 1 - 2 * at); };
+  Layers sums;
+  int objectWeight = 0;
+  int backgroundWeight = 0;
+  for (int v = around.top; v < around.bottom; ++v) {
+    for (int u = around.left; u < around.right; ++u) {
+      const int nearness = coarse.roleAt(u, v) == 0 ? 0 : tent(u, x) * tent(v, y);
+      const int ofObject = nearness * coarse.alpha(u, v);
+      const int ofBackground = nearness * 255 - ofObject;
+      sums.object += static_cast<float>(ofObject) * simd::loadBytesAsFloats(coarse.pixel(u, v));
+      sums.background +=
+          static_cast<float>(ofBackground) * simd::loadBytesAsFloats(coarseBackground.pixel(u, v));
+      objectWeight += ofObject;
+      backgroundWeight += ofBackground;
+    }
+  }
+  return {sums.object / static_cast<float>(objectWeight),
+          sums.background / static_cast<float>(backgroundWeight)};
+}
+
 /// Turns the level's colours into F. Those of `background`, if there is one, become B.
-void separate(Level& level, Image* background) {
+void separate(Level& level, Image* background, const Progress& progress) {
   if (level.alpha.data.size() == 1) return;
   Level coarse = averaged(level);
   Image coarseBackground = coarse.image;
-  separate(coarse, &coarseBackground);
+  separate(coarse, &coarseBackground, progress.part(0, 0.3));
 
-  const float stiffness = 0.01F;
+  // Keeps noise, and errors in alpha, from being taken wholly for colour.
+  constexpr float damping = 0.05F;
+  const auto unmix = [&](int x, int y) {
+    const Layers near = interpolate(coarse, coarseBackground, x, y);
+    const float a = static_cast<float>(level.alpha(x, y)) * (1.0F / 255);
+    const float b = 1 - a;
+    uint8_t* pixel = level.pixel(x, y);
+    const F32x4 misfit = simd::loadBytesAsFloats(pixel) - a * near.object - b * near.background;
+    const F32x4 step = misfit / (a * a + b * b + damping * b);
+    storeColour(pixel, near.object + a * step);
+    if (background == nullptr) return;
+    storeColour(background->data.data() + (pixel - level.pixel(0, 0)), near.background + b * step);
+  };
   for (int y = 0; y < level.height(); ++y) {
+    if (y % 256 == 255) progress.part(0.3, 1).report(static_cast<double>(y) / level.height());
     const uint8_t* alphas = level.alpha.row(y);
-    const Rect rows{0, std::max(y / 2 - 1, 0), coarse.width(), std::min(y / 2 + 2, coarse.height())};
-    for (int x = 0, width = level.width(); x < width; ++x) {
-      if (!isMixed(alphas[x])) continue;
-      F32x4 front{};
-      F32x4 back{};
-      float frontWeight = 0, backWeight = 0;
-      for (int v = rows.top; v < rows.bottom; ++v) {
-        for (int u = std::max(x / 2 - 1, 0); u < std::min(x / 2 + 2, rows.right); ++u) {
-          if (coarse.roleAt(u, v) == 0) continue;
-          const float near =
-              static_cast<float>((6 - std::abs(4 * u + 1 - 2 * x)) * (6 - std::abs(4 * v + 1 - 2 * y)));
-          const float a = coarse.alpha(u, v), b = 255 - a;
-          const float wf = near * a * a, wb = near * b * b;
-          front += wf * simd::loadBytesAsFloats(coarse.pixel(u, v));
-          back += wb * simd::loadBytesAsFloats(coarseBackground.view().pixel(u, v));
-          frontWeight += wf;
-          backWeight += wb;
-        }
+    for (int start = 0, width = level.width(); start < width; start += 16) {
+      if (start + 16 <= width && !simd::anyLane(simd::load<simd::U8x16>(alphas + start) + 1 > 1)) continue;
+      for (int x = start; x < std::min(start + 16, width); ++x) {
+        if (isMixed(alphas[x])) unmix(x, y);
       }
-      front /= frontWeight;
-      back /= backWeight;
-      const float a = alphas[x] * (1.0F / 255);
-      const float b = 1 - a;
-      uint8_t* pixel = level.pixel(x, y);
-      const F32x4 misfit =
-          (simd::loadBytesAsFloats(pixel) - a * front - b * back) / (a * a + b * b + stiffness);
-      storeColour(pixel, front + a * misfit);
-      if (background != nullptr)
-        storeColour(background->data.data() + (pixel - level.pixel(0, 0)), back + b * misfit);
     }
   }
 }
 
 }  // namespace
 
-void removeBackgroundColour(Level& level) {
-  separate(level, nullptr);
+void removeBackgroundColour(Level& level, const Progress& progress) {
+  separate(level, nullptr, progress);
 }
 
 }  // namespace histocut::matting

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "histocut/core/progress.hpp"
 #include "histocut/matte/level.hpp"
 
 namespace histocut::matting {
 
 /// Replaces the colour of each partly transparent pixel by the object's own, F in I = αF + (1 − α)B. From
 /// coarse to fine, F and B are the colours nearest to their neighbourhood's that satisfy that equation.
-void removeBackgroundColour(Level& level);
+void removeBackgroundColour(Level& level, const Progress& progress);
 
 }  // namespace histocut::matting

@@ -15,9 +15,11 @@ uint8_t roleOf(uint32_t pixel) {
 void mergeChildren(const Children& children, uint8_t* parent) {
   int known = 0;
   int lean = 0;
+  int soft = 0;
   for (const uint32_t child : children) {
     const int childRole = roleOf(child);
     if ((childRole & role::unknown) == 0) known |= childRole;
+    soft |= childRole & role::soft;
     lean += ((childRole & role::object) != 0) - ((childRole & role::background) != 0);
   }
   const bool isKnown = known == role::object || known == role::background;
@@ -30,11 +32,13 @@ void mergeChildren(const Children& children, uint8_t* parent) {
   }
   if (count == 0) return;
   for (int c = 0; c < 3; ++c) parent[c] = (sum[c] + count / 2) / count;
-  parent[3] =
-      isKnown ? known : role::unknown | (lean > 0 ? role::object : 0) | (lean < 0 ? role::background : 0);
+  parent[3] = isKnown
+                  ? known
+                  : role::unknown | soft | (lean > 0 ? role::object : 0) | (lean < 0 ? role::background : 0);
 }
 
-/// Four parents at once, if their sixteen children all have one role, as nearly all do.
+}  // namespace
+
 bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* parents) {
   using simd::U32x4;
   const auto a = simd::load<U32x4>(upper);
@@ -48,8 +52,6 @@ bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* p
                  __builtin_shufflevector(c, d, 0, 2, 4, 6), __builtin_shufflevector(c, d, 1, 3, 5, 7)));
   return true;
 }
-
-}  // namespace
 
 Level halved(const Level& fine) {
   Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));

@@ -13,7 +13,8 @@ namespace role {
 constexpr uint8_t unknown = 1;     ///< Its alpha is to be found.
 constexpr uint8_t object = 2;      ///< It is object; with `unknown`, the mask says so.
 constexpr uint8_t background = 4;  ///< Likewise.
-constexpr uint8_t ridge = 8;       ///< With `unknown`: the middle of a thin part, whose colour stands for it.
+constexpr uint8_t ridge = 8;       ///< With `unknown`: the middle of a part that the band has swallowed.
+constexpr uint8_t soft = 16;       ///< With `unknown`: in hair or blur, where a hard mask says little.
 constexpr uint8_t sides = object | background;
 }  // namespace role
 
@@ -48,6 +49,9 @@ Word meanOfFour(Word a, Word b, Word c, Word d) {
   };
   return alternateBytes(0) | alternateBytes(8);
 }
+
+/// Averages two rows of eight pixels into four parents if all have one role, as nearly all do.
+bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* parents);
 
 /// The same problem at half the size. A pixel that is partly known becomes known, with the colour of that
 /// part alone, so that small marks survive and known colours stay pure.

@@ -87,11 +87,11 @@ Matte matte(const ImageView& image, const MatteOptions& options) {
   const Progress progress(options.onProgress);
   const bool hasMask = isGiven(options.mask);
   Level level = hasMask ? readLevel(image, options.mask, 1) : readLevel(image, options.trimap, 255);
-  if (hasMask) matting::openBand(level);
-  progress.report(0.05);
-  matting::estimateAlpha(level, progress.part(0.05, 0.85));
-  matting::removeBackgroundColour(level);
-  progress.report(0.95);
+  const double start = hasMask ? 0.15 : 0;
+  if (hasMask) matting::openBand(level, progress.part(0, start));
+  progress.report(start);
+  matting::estimateAlpha(level, progress.part(start, 0.85));
+  matting::removeBackgroundColour(level, progress.part(0.85, 0.98));
   Matte result = finish(std::move(level), image);
   progress.report(1);
   return result;

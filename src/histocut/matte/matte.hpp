@@ -8,7 +8,7 @@
 
 namespace histocut {
 
-/// Working memory is about 8 bytes a pixel, the result included.
+/// Working memory is about 9 bytes a pixel, the result included.
 constexpr int64_t maxMattePixels = 100'000'000;
 
 /// Give one of `mask` and `trimap`, of the image's size.

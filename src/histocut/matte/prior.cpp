@@ -122,13 +122,16 @@ float nearnessOdds(float distance) {
   return 1 + ratio * ratio;
 }
 
-/// How firmly a pixel is held to the mask: lightly as a rule, more on a ridge, and hard where its colour is
-/// as common on one side as on the other.
-F32x4 maskWeight(F32x4 lean, const Evidence& evidence) {
+/// How firmly a pixel is held to the mask: lightly as a rule, harder on a ridge, and hardest where its colour
+/// is as common on one side as on the other. `loosening` is the share of the first that soft parts are
+/// spared.
+F32x4 maskWeight(const Tile& tile, int at, const Evidence& evidence, float loosening) {
   const F32x4 ambiguity =
       simd::min(evidence.object, evidence.background) / (simd::max(evidence.object, evidence.background) + 1);
   const F32x4 squared = ambiguity * ambiguity;
-  return lean * lean * (0.02F + 10 * squared * squared);
+  const F32x4 usual = 0.02F * (1 - tile.ifRole(at, role::soft, F32x4{} + loosening));
+  const F32x4 onRidge = tile.ifRole(at, role::ridge, F32x4{} + 0.1F);
+  return tile.ifRole(at, role::sides, usual + onRidge + 10 * squared * squared);
 }
 
 void setPrior(Tile& tile, int at, const Evidence& evidence, float weight, F32x4 ofMask) {
@@ -138,7 +141,7 @@ void setPrior(Tile& tile, int at, const Evidence& evidence, float weight, F32x4 
   // A colour that nothing explains says little, however much the explanations agree.
   const F32x4 explained = total / (total + 0.1F);
   const F32x4 ofColour = weight * explained / (variance + 1e-4F) + 1e-6F;
-  tile.prior.set(at, (mean * ofColour + (tile.lean[at] > 0 ? ofMask : F32x4{})) / (ofColour + ofMask));
+  tile.prior.set(at, (mean * ofColour + tile.ifRole(at, role::object, ofMask)) / (ofColour + ofMask));
   tile.confidence.set(at, ofColour + ofMask);
 }
 
@@ -152,9 +155,12 @@ bool hasUnknown(const Tile& tile, const Rect& block) {
 
 }  // namespace
 
-void estimatePrior(Tile& tile, int scale, const SampleMap& object, const SampleMap& background) {
+void estimatePrior(Tile& tile, int scale, int64_t levelPixels, const SampleMap& object,
+                   const SampleMap& background) {
   // Coarser levels blend more colours into a pixel than two samples can explain.
   const float weight = scale == 1 ? 1e-4F : 3e-5F;
+  // Hair spans more pixels in a larger photo, and the same hold on each of them would make it hard.
+  const float loosening = std::max(0.0F, 1 - 5e5F / static_cast<float>(levelPixels));
   const auto sampleX = [&](int x) { return (tile.area.left + x) * scale; };
   const auto sampleY = [&](int y) { return (tile.area.top + y) * scale; };
   const auto estimateBlock = [&](const Rect& block) {
@@ -166,7 +172,7 @@ void estimatePrior(Tile& tile, int scale, const SampleMap& object, const SampleM
         const int at = Tile::indexOf(x, y);
         if (!simd::anyLane(tile.unknown[at])) continue;
         Evidence evidence = model.explain(whitened(tile.colourAt(at)));
-        const F32x4 ofMask = maskWeight(tile.lean[at], evidence);
+        const F32x4 ofMask = maskWeight(tile, at, evidence, loosening);
         evidence.object *= nearnessOdds(object.distanceFrom(sampleX(x + 2), sampleY(y)));
         evidence.background *= nearnessOdds(background.distanceFrom(sampleX(x + 2), sampleY(y)));
         setPrior(tile, at, evidence, weight, ofMask);

@@ -10,23 +10,26 @@ namespace histocut::matting {
 
 SampleMap::SampleMap(const Level& level, uint8_t side)
     : level_(level), members_(divideUp(level.width(), cellSize), divideUp(level.height(), cellSize)) {
-  const int ridge = side | role::unknown | role::ridge;
-  for (int y = 0; y < level.height(); ++y) {
+  gather(side);
+  if (empty_) gather(side | role::unknown | role::ridge);
+  if (!empty_) findNearestCells();
+}
+
+void SampleMap::gather(int sampleRole) {
+  const int wholeCells = level_.width() / cellSize;
+  for (int y = 0; y < level_.height(); ++y) {
     uint16_t* members = members_.row(y / cellSize);
-    const uint8_t* pixels = level.pixel(0, y);
+    const uint8_t* pixels = level_.pixel(0, y);
     const int shift = y % cellSize * cellSize;
-    const int wholeCells = level.width() / cellSize;
     for (int cell = 0; cell < wholeCells; ++cell) {
       const simd::I32x4 roles = simd::load<simd::I32x4>(pixels + 16 * cell) >> 24;
-      members[cell] |= simd::laneBits((roles == side) | (roles == ridge)) << shift;
+      members[cell] |= simd::laneBits((roles & ~role::soft) == sampleRole) << shift;
     }
-    for (int x = wholeCells * cellSize; x < level.width(); ++x) {
-      const int pixelRole = level.roleAt(x, y);
-      members[wholeCells] |= (pixelRole == side || pixelRole == ridge) << (shift + x % cellSize);
+    for (int x = wholeCells * cellSize; x < level_.width(); ++x) {
+      members[wholeCells] |= ((level_.roleAt(x, y) & ~role::soft) == sampleRole) << (shift + x % cellSize);
     }
   }
   empty_ = std::ranges::all_of(members_.data, [](uint16_t bits) { return bits == 0; });
-  if (!empty_) findNearestCells();
 }
 
 /// Two sweeps in which each cell adopts a neighbour's nearest cell if that is nearer than its own.

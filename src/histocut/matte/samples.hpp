@@ -7,6 +7,7 @@
 namespace histocut::matting {
 
 /// The pixels known to be of one side, object or background, indexed to find one near any point at once.
+/// Ridges often hold mixed colours, so they serve only if the band has left nothing else.
 class SampleMap {
  public:
   SampleMap(const Level& level, uint8_t side);
@@ -28,6 +29,7 @@ class SampleMap {
   };
 
   Cell cellAt(int x, int y) const;
+  void gather(int sampleRole);
   void findNearestCells();
 
   const Level& level_;

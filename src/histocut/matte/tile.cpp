@@ -1,7 +1,5 @@
 #include "histocut/matte/tile.hpp"
 
-#include "histocut/core/math.hpp"
-
 namespace histocut::matting {
 namespace {
 
@@ -43,8 +41,7 @@ void Tile::read(const Level& level, int left, int top) {
       unknown.set(at, simd::toFloats(open));
       if (!simd::anyLane(open)) continue;
       quads.push_back(at);
-      const I32x4 side = ((roles & role::background) != 0) - ((roles & role::object) != 0);
-      lean.set(at, simd::toFloats((roles & role::ridge) != 0 ? 2 * side : side));
+      quadRoles[at / 4] = roles;
     }
   }
 }

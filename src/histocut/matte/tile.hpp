@@ -37,14 +37,19 @@ struct Tile {
   /// Writes the alpha of the unknown pixels back.
   void write(Level& level) const;
 
+  /// `value` in the lanes that have the role, and 0 in the others.
+  F32x4 ifRole(int at, int bit, F32x4 value) const {
+    return (quadRoles[at / 4] & bit) != 0 ? value : F32x4{};
+  }
+
   std::array<F32x4, 3> colourAt(int at) const { return {colour[0][at], colour[1][at], colour[2][at]}; }
 
-  Rect area;                    ///< The square, clipped to the level.
-  std::vector<int> quads;       ///< Those of the square that have an unknown pixel.
+  Rect area;               ///< The square, clipped to the level.
+  std::vector<int> quads;  ///< Those of the square that have an unknown pixel.
+  std::array<simd::I32x4, length / 4> quadRoles;
   std::array<Field, 3> colour;  ///< 0 to 1.
   Field visible;                ///< 1, or 0 where transparent or beyond the border.
   Field unknown;                ///< 1 or 0.
-  Field lean;                   ///< What the mask says: above 0 for object, below for background.
   Field alpha;
   Field prior;       ///< The alpha that the pixel's colour suggests.
   Field confidence;  ///< The prior's weight.
