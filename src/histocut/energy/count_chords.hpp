@@ -1,10 +1,9 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "histocut/core/math.hpp"
 #include "histocut/energy/count_terms.hpp"
 
 namespace histocut {
@@ -15,69 +14,34 @@ namespace histocut {
 ///
 /// If no set of further sites gains even then, the best move lies within the shortlist U: for any move S,
 /// submodularity gives E(S ∩ U) <= E(S) + E(U) − E(S ∪ U) <= E(S).
+///
+/// Sites are known by their cells (CountTerms::cellOfSite): all in one cell get the same credit.
 class CountChords {
  public:
-  /// Starts an expansion with no members. No site's share of a term will exceed `maxShare`.
-  void reset(const CountTerms& terms, Label alpha, int64_t maxShare) {
-    for (const int cell : cells_) tallies_[cell] = {};
-    cells_.clear();
-    tallies_.resize(terms.cellCount());
-    terms_ = &terms;
-    alpha_ = alpha;
-    maxShare_ = maxShare;
+  /// Starts an expansion with no members. No share of a term will exceed `maxShare`.
+  void reset(const CountTerms& terms, Label alpha, int64_t maxShare);
+
+  /// Adds a site that may take alpha.
+  void addMember(int cell) {
+    if (tallies_[cell].members++ == 0) cells_.push_back(cell);
   }
 
-  /// Adds a site that may leave `label` for alpha.
-  void addMember(Site site, Label label) {
-    terms_->forEachCell(site, label, alpha_, [&](int cell, bool) {
-      if (tallies_[cell].members++ == 0) cells_.push_back(cell);
-    });
-  }
+  /// Ends the adding. Without `crowds`, a site that joins alpha is credited only with what it would gain
+  /// alone.
+  void closeMembers(bool crowds);
 
-  void clearShortlist() {
-    for (const int cell : cells_) tallies_[cell].listed = 0;
-  }
-
-  void shortlist(Site site, Label label) {
-    terms_->forEachCell(site, label, alpha_, [&](int cell, bool) { ++tallies_[cell].listed; });
-  }
+  void clearShortlist();
+  void shortlist(int cell) { ++tallies_[cell].listed; }
 
   /// Supposes that no site beyond the shortlist joins alpha, and clears the list. The counts that sites leave
   /// keep their chords: narrowing those too loses the moves in which one label absorbs another.
-  void narrow() {
-    for (const int cell : cells_) {
-      Tally& tally = tallies_[cell];
-      if (terms_->labelOf(cell) == alpha_) tally.members = tally.listed;
-      tally.listed = 0;
-    }
-  }
+  void narrow();
 
-  /// Draws the chords anew. Returns whether any share changed.
-  bool update() {
-    bool changed = false;
-    for (const int cell : cells_) {
-      Tally& tally = tallies_[cell];
-      const int rest = tally.members - tally.listed;
-      tally.step = 0;
-      if (rest == 0) continue;
-      const int sign = terms_->labelOf(cell) == alpha_ ? 1 : -1;
-      const int64_t gain =
-          terms_->boundOnChange(cell, sign * tally.listed) - terms_->change(cell, sign * tally.members);
-      const int64_t share = std::min(gain > 0 ? divideUp<int64_t>(gain, rest) : gain / rest, maxShare_);
-      // Rounding must not take a site off a growing shortlist.
-      tally.step = tally.listed > 0 ? std::max<int64_t>(share - tally.share, 0) : share - tally.share;
-      tally.share += tally.step;
-      changed |= tally.step != 0;
-    }
-    return changed;
-  }
+  /// Draws the chords anew. Returns whether any credit changed.
+  bool update();
 
-  /// How much the last update raised a member's gain.
-  int64_t step(Site site, Label label) const {
-    int64_t sum = 0;
-    terms_->forEachCell(site, label, alpha_, [&](int cell, bool) { sum += tallies_[cell].step; });
-    return sum;
-  }
+  /// How much the last update raised the credit of a cell's members.
+  int64_t step(int cell) const { return tallies_[cell].step; }
 
  private:
   struct Tally {
@@ -87,11 +51,17 @@ class CountChords {
     int64_t step = 0;
   };
 
+  template <typename Visit>
+  void forEachSum(Visit visit);
+  void sumListed();
+  void redraw(int cell);
+
   const CountTerms* terms_ = nullptr;
   Label alpha_ = 0;
   int64_t maxShare_ = 0;
   std::vector<Tally> tallies_;  ///< One for each cell.
-  std::vector<int32_t> cells_;  ///< Those with members.
+  std::vector<int32_t> cells_;  ///< The members' own.
+  std::vector<int32_t> sums_;   ///< The cells that several of those feed: alpha's bins, and labels' totals.
 };
 
 }  // namespace histocut

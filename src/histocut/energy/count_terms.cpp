@@ -188,7 +188,11 @@ void CountTerms::addTo(BinaryEnergy& energy, Label alpha, std::span<const Site> 
   const bool alphaMayVanish =
       labelCosts_[alpha] != 0 && std::ranges::any_of(sites, [&](Site site) { return labels[site] == alpha; });
   const auto forEachCellOf = [&](size_t i, auto visit) {
-    forEachCell(sites[i], others[i], alpha, visit);
+    if (hasHistogram()) {
+      visit(cellOfSite(sites[i], others[i]), false);
+      visit(cellOfSite(sites[i], alpha), true);
+    }
+    if (labelCosts_[others[i]] != 0) visit(cellOf(others[i], totalColumn()), false);
     if (alphaMayVanish) visit(cellOf(alpha, totalColumn()), true);
   };
   for (size_t i = 0; i < sites.size(); ++i) {

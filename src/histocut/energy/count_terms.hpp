@@ -46,15 +46,11 @@ class CountTerms {
   size_t cellCount() const { return counts_.size(); }
   Label labelOf(int cell) const { return cell / columns_; }
 
-  /// Calls visit(cell, joining) for each count that matters when a site leaves `other` and joins `alpha`.
-  template <typename Visit>
-  void forEachCell(Site site, Label other, Label alpha, Visit visit) const {
-    if (hasHistogram()) {
-      visit(cellOf(other, bins_[site]), false);
-      visit(cellOf(alpha, bins_[site]), true);
-    }
-    if (hasLabelCosts_ && labelCosts_[other] != 0) visit(cellOf(other, totalColumn()), false);
-  }
+  int cellOf(Label label, int column) const { return label * columns_ + column; }
+  int totalColumn() const { return columns_ - 1; }
+
+  /// The narrowest count that a site with this label is in.
+  int cellOfSite(Site site, Label label) const { return cellOf(label, hasHistogram() ? bins_[site] : 0); }
 
   /// What it costs to add `sites`, which may be negative, to one count: in truth, and as a move sees it.
   int64_t change(int cell, int sites) const;
@@ -79,8 +75,6 @@ class CountTerms {
     int endBend = 0;
   };
 
-  int cellOf(Label label, int column) const { return label * columns_ + column; }
-  int totalColumn() const { return columns_ - 1; }
   bool isTotal(int cell) const { return cell % columns_ == totalColumn(); }
   int64_t slopeAt(int t) const { return curve_[t + 1] - curve_[t]; }
   int64_t lineAt(int t, int n) const { return curve_[t] + slopeAt(t) * (n - t); }

@@ -107,6 +107,7 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
   stride_ = width + 2;
   nodeCount_ = stride_ * (area.height() + 2 * margin);
   directions_ = graph.directions();
+  solved_ = false;
   growTo(excess_, nodeCount_);
   growTo(residual_, static_cast<size_t>(2 * directions_) * nodeCount_);
   growTo(rows_, 3 * static_cast<size_t>(stride_));
@@ -185,11 +186,12 @@ int GridExpansion<C>::evenOutExcess() {
 template <typename C>
 std::span<const int32_t> GridExpansion<C>::solve() {
   // A pass costs about as much as searching from a few nodes in a hundred.
-  for (int pass = 0, before = nodeCount_; pass < 10; ++pass) {
+  for (int pass = 0, before = nodeCount_; pass < 10 && !solved_; ++pass) {
     const int positive = evenOutExcess();
     if (positive < nodeCount_ / 16 && before - positive < nodeCount_ / 100) break;
     before = positive;
   }
+  solved_ = true;
   return directions_ == 2 ? solver_.solve(Network<2>(*this), nodeCount_)
                           : solver_.solve(Network<4>(*this), nodeCount_);
 }

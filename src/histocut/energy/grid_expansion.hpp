@@ -51,6 +51,7 @@ class GridExpansion {
   int stride_ = 0;
   int nodeCount_ = 0;
   int directions_ = 0;
+  bool solved_ = false;
   std::vector<C> excess_;
   std::vector<C> residual_;  ///< For each direction two planes, indexed by the edge's first node.
   std::vector<C> rows_;

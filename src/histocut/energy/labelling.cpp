@@ -57,19 +57,21 @@ void BasicLabelling<C>::findShortlist(Label alpha, const Rect& area, std::span<c
       }
     }
   };
+  const auto cellAt = [&](Site site) { return counts_.cellOfSite(site, labels_[site]); };
   const auto credit = [&](Site site, int node) {
-    grid_.addGain(node, static_cast<C>(chords_.step(site, labels_[site])));
+    grid_.addGain(node, static_cast<C>(chords_.step(cellAt(site))));
   };
   const auto cutWithChords = [&] {
     const std::span<const int32_t> nodes = grid_.solve();
     shortlist_.assign(nodes.begin(), nodes.end());
     chords_.clearShortlist();
-    for (const int32_t node : nodes) chords_.shortlist(siteOf(node), labels_[siteOf(node)]);
+    for (const int32_t node : nodes) chords_.shortlist(cellAt(siteOf(node)));
     return std::ssize(nodes);
   };
 
   chords_.reset(counts_, alpha, GridExpansion<C>::decisiveGain);
-  forEachMember([&](Site site, int) { chords_.addMember(site, labels_[site]); });
+  forEachMember([&](Site site, int) { chords_.addMember(cellAt(site)); });
+  chords_.closeMembers(search != Search::Quick);
   chords_.update();
   forEachMember(credit);
   int64_t size = cutWithChords();
@@ -80,14 +82,14 @@ void BasicLabelling<C>::findShortlist(Label alpha, const Rect& area, std::span<c
          before = std::exchange(size, cutWithChords())) {
       forEachMember(credit);
     }
-    return;
-  }
-  // Chords over the shortlist alone are less hopeful, and shorten it.
-  for (int64_t before = 2 * area.area(); size > area.area() / 64 && 5 * size < 4 * before;
-       before = std::exchange(size, cutWithChords())) {
-    chords_.narrow();
-    chords_.update();
-    for (const int32_t node : shortlist_) credit(siteOf(node), node);
+  } else if (search == Search::Broad && counts_.hasHistogram()) {
+    // Chords over the shortlist alone are less hopeful, and shorten it.
+    for (int64_t before = 2 * area.area(); size > area.area() / 64 && 5 * size < 4 * before;
+         before = std::exchange(size, cutWithChords())) {
+      chords_.narrow();
+      chords_.update();
+      for (const int32_t node : shortlist_) credit(siteOf(node), node);
+    }
   }
 }
 

@@ -16,9 +16,11 @@
 namespace histocut {
 
 /// How hard an expansion over a rectangle of a grid looks, when there is a histogram term or label costs.
+/// Each takes about a third of the time of the one before it.
 enum class Search {
   Exact,  ///< It finds the best move.
-  Quick,  ///< It considers only the sites that a few cuts without hubs pick: faster, and seldom worse.
+  Broad,  ///< It nearly always does.
+  Quick,  ///< It misses moves that pay only because many sites of one bin join alpha together.
 };
 
 /// A label for each site, and the moves that lower the energy (Nilsson 2015, 2.37)
@@ -77,7 +79,7 @@ class BasicLabelling {
   /// The sites that the last move changed, in no special order.
   std::span<const Site> changed() const { return changed_; }
 
-  /// Whether `Search::Quick` differs from `Search::Exact` here.
+  /// Whether the kinds of Search differ here.
   bool hasQuickSearch() const {
     return graph_->isGrid() && (counts_.hasHistogram() || counts_.hasLabelCosts());
   }

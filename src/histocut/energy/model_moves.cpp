@@ -16,6 +16,8 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
+constexpr int maxProvenSites = 16'384;
+
 int exponentOf(double value) {
   return static_cast<int>(std::bit_cast<uint64_t>(value) >> 52) - 1022;
 }
@@ -120,15 +122,20 @@ class RoundedModel {
       labelling.setLabelCost(label, roundTo<int64_t>(scale_ * model_.labelCost(label)));
     }
 
-    const SweepOptions sweeps{
-        .maxSweeps = options.maxIterations,
-        .evaluate = [&](std::span<const Label> labels) { return model_.evaluate(labels); }};
+    SweepOptions sweeps{.maxSweeps = options.maxIterations,
+                        .evaluate = [&](std::span<const Label> labels) { return model_.evaluate(labels); }};
+    // On a large grid, proving that no move lowers the histogram term would take most of the time.
+    if (model_.histogramWeight() > 0 && graph.siteCount() > maxProvenSites) sweeps.tolerance = 1e-9;
+    // No best swap gives a site a label that costs more than its edges and counts can win back.
+    const auto promising = [&](Site site, Label label) {
+      const C cost = unary(site, label);
+      return cost - labelling.dataCosts()[site] > scale_ * model_.leverage(site) + 1 ? basicForbidden<C>
+                                                                                     : cost;
+    };
     const Progress progress(options.onProgress);
-    static_cast<Convergence&>(result) =
-        expanding ? expandAll(labelling, labelCount, data, sweeps, progress)
-                  : swapAll(
-                        labelling, labelCount, [&](Site site, Label label) { return unary(site, label); },
-                        sweeps, progress);
+    static_cast<Convergence&>(result) = expanding
+                                            ? expandAll(labelling, labelCount, data, sweeps, progress)
+                                            : swapAll(labelling, labelCount, promising, sweeps, progress);
     return labelling.labels();
   }
 

@@ -7,21 +7,54 @@
 namespace histocut {
 namespace {
 
-/// Calls sweep(progress), which returns how far the energy fell, until that is little enough.
+template <typename C>
+bool isNegligible(int64_t fall, const BasicLabelling<C>& labelling, const SweepOptions& options) {
+  return static_cast<double>(fall) <= options.tolerance * options.scale * labelling.graph().siteCount();
+}
+
+/// Which search each sweep of expansions uses. Quick ones do most of the work. An early broad one finds the
+/// merges that they miss; and whenever they stall, a harder one checks, up to the exact one that proves a
+/// local minimum.
+class SearchPlan {
+ public:
+  SearchPlan(bool hasChoice, bool needsProof)
+      : search_(hasChoice ? Search::Quick : Search::Exact), hasChoice_(hasChoice), needsProof_(needsProof) {}
+
+  Search search() const { return search_; }
+
+  /// Takes the outcome of a sweep. Returns whether to stop.
+  bool advance(bool stalled) {
+    if (search_ == Search::Quick) {
+      if (stalled && broadSweeps_ > 0 && !needsProof_) return true;
+      if (stalled || broadSweeps_ == 0) search_ = broadSweeps_++ < 2 ? Search::Broad : Search::Exact;
+      return false;
+    }
+    if (stalled && (search_ == Search::Exact || !needsProof_)) return true;
+    if (hasChoice_) search_ = stalled ? Search::Exact : Search::Quick;
+    return false;
+  }
+
+ private:
+  Search search_;
+  bool hasChoice_;
+  bool needsProof_;
+  int broadSweeps_ = 0;
+};
+
+/// Calls sweep(progress) until it returns true.
 template <typename C, typename Sweep>
 Convergence converge(const BasicLabelling<C>& labelling, const SweepOptions& options, Progress progress,
                      Sweep sweep) {
   const auto energy = [&] {
     return options.evaluate ? options.evaluate(labelling.labels()) : labelling.energy(options.scale);
   };
-  const double negligible = options.tolerance * options.scale * labelling.graph().siteCount();
   Convergence result{.energy = {}, .stop = Stop::MaxIterations, .trace = {}};
   if (options.maxSweeps == 0) result.energy = energy();
   double done = 0;
   while (result.iterations() < options.maxSweeps && result.stop != Stop::Converged) {
     // The number of sweeps is not known, so each takes a share of what is left.
     const double next = done + (1 - done) * std::max(0.35, 1.0 / (options.maxSweeps - result.iterations()));
-    if (static_cast<double>(sweep(progress.part(done, next))) <= negligible) result.stop = Stop::Converged;
+    if (sweep(progress.part(done, next))) result.stop = Stop::Converged;
     done = next;
     result.energy = energy();
     result.trace.push_back(result.energy.total());
@@ -93,10 +126,10 @@ Convergence expandAll(BasicLabelling<C>& labelling, int labelCount,
                       const std::type_identity_t<BasicDataCosts<C>>& data, const SweepOptions& options,
                       Progress progress) {
   std::vector<C> buffer(labelling.graph().siteCount());
-  // Quick moves run until they stall, and only then the exact ones that prove a local minimum.
-  Search search = labelling.hasQuickSearch() ? Search::Quick : Search::Exact;
+  SearchPlan plan(labelling.hasQuickSearch(), options.tolerance == 0);
   int idleMoves = 0;
-  const auto sweep = [&](Progress stage) {
+  return converge(labelling, options, progress, [&](Progress stage) {
+    const Search search = plan.search();
     int64_t fall = 0;
     for (Label alpha = 0; alpha < labelCount && idleMoves < labelCount; ++alpha) {
       stage.report(static_cast<double>(alpha) / labelCount);
@@ -107,14 +140,9 @@ Convergence expandAll(BasicLabelling<C>& labelling, int labelCount,
       idleMoves = gain > 0 ? 0 : idleMoves + 1;
       fall += gain;
     }
-    return fall;
-  };
-  return converge(labelling, options, progress, [&](Progress stage) {
-    const int64_t fall = sweep(stage.part(0, search == Search::Quick ? 0.5 : 1));
-    if (fall > 0 || search == Search::Exact || options.tolerance > 0) return fall;
-    search = Search::Exact;
-    idleMoves = 0;
-    return sweep(stage.part(0.5, 1));
+    const bool done = plan.advance(idleMoves == labelCount || isNegligible(fall, labelling, options));
+    if (plan.search() != search) idleMoves = 0;
+    return done;
   });
 }
 
@@ -129,17 +157,35 @@ Convergence swapAll(BasicLabelling<C>& labelling, int labelCount,
   std::vector<C> alphaCosts;
   std::vector<C> betaCosts;
 
+  // Each pair has one turn a sweep. It is skipped unless its sites or their neighbours changed since the
+  // last.
+  const int64_t turnsInSweep = int64_t{labelCount} * (labelCount - 1) / 2;
+  int64_t turn = 0;
+  std::vector<int64_t> disturbed(labelCount, 0);
+
   const auto swapPair = [&](Label alpha, Label beta) {
-    sites.resize(members[alpha].size() + members[beta].size());
-    std::ranges::merge(members[alpha], members[beta], sites.begin());
+    sites.clear();
     alphaCosts.clear();
     betaCosts.clear();
-    for (const Site site : sites) {
-      alphaCosts.push_back(labels[site] == alpha ? labelling.dataCosts()[site] : data(site, alpha));
-      betaCosts.push_back(labels[site] == beta ? labelling.dataCosts()[site] : data(site, beta));
+    for (const auto& [own, other] : {std::pair(alpha, beta), std::pair(beta, alpha)}) {
+      for (const Site site : members[own]) {
+        const C cost = data(site, other);
+        if (cost == basicForbidden<C>) continue;
+        sites.push_back(site);
+        (own == alpha ? alphaCosts : betaCosts).push_back(labelling.dataCosts()[site]);
+        (own == alpha ? betaCosts : alphaCosts).push_back(cost);
+      }
     }
     const int64_t gain = labelling.swap(alpha, beta, sites, alphaCosts, betaCosts);
+    for (const Site site : labelling.changed()) {
+      labelling.graph().forEachEdgeAt(site, [&](const Edge& edge) {
+        disturbed[labels[edge.first]] = disturbed[labels[edge.second]] = turn;
+      });
+    }
     if (gain > 0) {
+      disturbed[alpha] = disturbed[beta] = turn;
+      sites.resize(members[alpha].size() + members[beta].size());
+      std::ranges::merge(members[alpha], members[beta], sites.begin());
       members[alpha].clear();
       members[beta].clear();
       for (const Site site : sites) members[labels[site]].push_back(site);
@@ -152,10 +198,11 @@ Convergence swapAll(BasicLabelling<C>& labelling, int labelCount,
     for (Label alpha = 0; alpha < labelCount; ++alpha) {
       stage.report(static_cast<double>(alpha) / labelCount);
       for (Label beta = alpha + 1; beta < labelCount; ++beta) {
-        if (!members[alpha].empty() || !members[beta].empty()) fall += swapPair(alpha, beta);
+        const bool stale = std::max(disturbed[alpha], disturbed[beta]) >= ++turn - turnsInSweep;
+        if (stale && !(members[alpha].empty() && members[beta].empty())) fall += swapPair(alpha, beta);
       }
     }
-    return fall;
+    return isNegligible(fall, labelling, options);
   });
 }
 

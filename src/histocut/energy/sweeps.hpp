@@ -20,8 +20,8 @@ struct SweepOptions {
   int maxSweeps = 100;
 
   /// Stop once a sweep lowers the energy by no more than this for each site, in the units of the reported
-  /// energy. At 0, `Stop::Converged` means that no move lowers it at all. Above 0, all expansions are
-  /// `Search::Quick`.
+  /// energy. At 0, `Stop::Converged` means that no move lowers it at all. Above 0, no expansion is
+  /// `Search::Exact`. A hundredth of a typical edge's cost gives up little, and saves most of the time.
   double tolerance = 0;
 
   /// Reported energies are the integer ones divided by this.

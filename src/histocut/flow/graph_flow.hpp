@@ -50,7 +50,7 @@ class GraphFlow {
     arcs_[back] = {from, out, reverseCapacity + flow};
   }
 
-  /// The nodes of the smallest source side, in no special order. The span lasts until the next reset.
+  /// The nodes of the smallest source side, in rising order. The span lasts until the next reset.
   std::span<const int32_t> solve(Progress progress = {});
 
  private:

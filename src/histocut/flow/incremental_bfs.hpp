@@ -33,15 +33,14 @@ struct ResidualArc {
 /// `arc(node, number)`.
 class IncrementalBfs {
  public:
-  /// Returns the nodes that the remaining excess reaches, which are the smallest source side. The span lasts
-  /// until the next call.
+  /// Returns the source forest once it can grow no more, in rising order: the smallest source side. The span
+  /// lasts until the next call.
   template <typename Network>
   std::span<const int32_t> solve(Network network, int nodeCount, Progress progress = {}) {
     patience_ = nodeCount / 2 + 64;
     source_.work = sink_.work = 0;
     plant(network, nodeCount);
-    for (int64_t nextReport = 0;
-         !source_.frontier.empty() && (unlistedRoots_ > 0 || !sink_.frontier.empty());) {
+    for (int64_t nextReport = 0; !source_.frontier.empty();) {
       const int64_t work = source_.work + sink_.work;
       if (work >= nextReport) {
         progress.report(work / (work + 4.0 * nodeCount));
@@ -49,11 +48,11 @@ class IncrementalBfs {
       }
       // The forest that has cost less grows. A move's graph is nearly all deficits, and is usually solved
       // before they have even been listed.
-      if (source_.work + std::ssize(source_.frontier) <=
-          sink_.work + std::ssize(sink_.frontier) + unlistedRoots_) {
+      const int64_t sinkFront = std::ssize(sink_.frontier) + unlistedRoots_;
+      if (sinkFront == 0 || source_.work + std::ssize(source_.frontier) <= sink_.work + sinkFront) {
         grow<1>(network);
       } else {
-        if (unlistedRoots_ > 0) listLevel(-1, sink_.frontier);
+        if (unlistedRoots_ > 0) listForest<-1>(sink_.frontier);
         unlistedRoots_ = 0;
         grow<-1>(network);
       }
@@ -62,7 +61,8 @@ class IncrementalBfs {
         plant(network, nodeCount);
       }
     }
-    return reachFromExcesses(network);
+    listForest<1>(scanning_);
+    return scanning_;
   }
 
  private:
@@ -117,20 +117,21 @@ class IncrementalBfs {
     orphans_.clear();
     debtors_.clear();
     sink_.frontier.clear();
-    listLevel(1, source_.frontier);
+    listForest<1>(source_.frontier);
   }
 
-  void listLevel(int32_t level, std::vector<int32_t>& nodes) const {
+  template <int Side>
+  void listForest(std::vector<int32_t>& nodes) const {
     constexpr int block = 32;
     nodes.clear();
     for (int start = 0; start < std::ssize(level_); start += block) {
       const int32_t* const levels = level_.data() + start;
       const int count = std::min<int>(block, std::ssize(level_) - start);
       int found = 0;
-      for (int i = 0; i < count; ++i) found += levels[i] == level;
+      for (int i = 0; i < count; ++i) found += Side * levels[i] > 0;
       if (found == 0) continue;
       std::array<int32_t, block> kept;
-      for (int i = 0, next = 0; i < count; next += levels[i++] == level) kept[next] = start + i;
+      for (int i = 0, next = 0; i < count; next += Side * levels[i++] > 0) kept[next] = start + i;
       nodes.insert(nodes.end(), kept.begin(), kept.begin() + found);
     }
   }
@@ -254,22 +255,6 @@ class IncrementalBfs {
       level_[node] = -sink_.depth;
       sink_.frontier.push_back(node);
     }
-  }
-
-  template <typename Network>
-  std::span<const int32_t> reachFromExcesses(Network network) {
-    for (size_t node = 0; node < level_.size(); ++node) level_[node] = network.excess(node) > 0;
-    listLevel(1, scanning_);
-    for (size_t next = 0; next < scanning_.size(); ++next) {
-      const int32_t node = scanning_[next];
-      for (int i = network.begin(node); i < network.end(node); ++i) {
-        const auto arc = network.arc(node, i);
-        if ((level_[arc.head] != 0) | (arc.forward <= 0)) continue;
-        level_[arc.head] = 1;
-        scanning_.push_back(arc.head);
-      }
-    }
-    return scanning_;
   }
 
   std::vector<int32_t> level_;  ///< Positive in the source forest, negative in the sink forest, 0 if free.
