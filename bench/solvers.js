@@ -7,7 +7,10 @@ import { caseFolders } from './lib/data.js';
 import { printTable, timed } from './lib/report.js';
 
 const greyOf = ({ data, width, height }) =>
-  Float32Array.from({ length: width * height }, (_, i) => (data[4 * i] + data[4 * i + 1] + data[4 * i + 2]) / 3);
+  Float32Array.from(
+    { length: width * height },
+    (_, i) => (data[4 * i] + data[4 * i + 1] + data[4 * i + 2]) / 3,
+  );
 
 /** Each pixel's 3×3 patch, with mean 0 and length 1; a flat one is all 0. */
 function unitPatches(image) {
@@ -16,7 +19,10 @@ function unitPatches(image) {
   const clamp = (value, size) => Math.min(Math.max(value, 0), size - 1);
   return Array.from(grey, (_, site) => {
     const [x, y] = [site % width, Math.floor(site / width)];
-    const patch = Array.from({ length: 9 }, (_, i) => grey[clamp(y + Math.floor(i / 3) - 1, height) * width + clamp(x + (i % 3) - 1, width)]);
+    const patch = Array.from(
+      { length: 9 },
+      (_, i) => grey[clamp(y + Math.floor(i / 3) - 1, height) * width + clamp(x + (i % 3) - 1, width)],
+    );
     const mean = patch.reduce((a, b) => a + b) / 9;
     const length = Math.max(Math.hypot(...patch.map((value) => value - mean)), 0.01);
     return patch.map((value) => (value - mean) / length);
@@ -34,14 +40,20 @@ async function stereoEnergy(folder) {
       for (let i = 0; i < 9; i++) unary[site * labelCount + d] -= 8 * patch[i] * right[site - d][i];
     }
   });
-  const bins = Uint16Array.from(left, (_, i) => ((data[4 * i] >> 4) << 8) | (data[4 * i + 1] & 240) | (data[4 * i + 2] >> 4));
+  const bins = Uint16Array.from(
+    left,
+    (_, i) => ((data[4 * i] >> 4) << 8) | (data[4 * i + 1] & 240) | (data[4 * i + 2] >> 4),
+  );
   return { image, bins, problem: { labelCount, unary, grid: { width, height } } };
 }
 
 /** The image in `labelCount` grey levels, with uniform noise of a fifth of them either way. */
 function denoising(image, labelCount) {
   const noisy = greyOf(image).map((grey, i) => (grey / 256 + ((Math.sin(i) * 1e4) % 1) / 5) * labelCount);
-  const unary = Float32Array.from({ length: noisy.length * labelCount }, (_, i) => (noisy[Math.floor(i / labelCount)] - (i % labelCount)) ** 2 / 4);
+  const unary = Float32Array.from(
+    { length: noisy.length * labelCount },
+    (_, i) => (noisy[Math.floor(i / labelCount)] - (i % labelCount)) ** 2 / 4,
+  );
   return { labelCount, unary, grid: { width: image.width, height: image.height } };
 }
 
@@ -50,7 +62,15 @@ export default async function benchmark(data) {
   const run = async (name, term, problem) => {
     const { result, milliseconds } = await timed(() => minimize(problem));
     const { method, iterations, energy } = result;
-    rows.push({ problem: name, labels: problem.labelCount, energy: term, method, sweeps: iterations, total: energy.total.toFixed(0), ms: milliseconds.toFixed(0) });
+    rows.push({
+      problem: name,
+      labels: problem.labelCount,
+      energy: term,
+      method,
+      sweeps: iterations,
+      total: energy.total.toFixed(0),
+      ms: milliseconds.toFixed(0),
+    });
   };
   for (const folder of caseFolders(data, 'stereo/middlebury-v2')) {
     const name = basename(folder);
@@ -61,7 +81,10 @@ export default async function benchmark(data) {
     await run(name, 'with the histogram term', { ...problem, pairwise, histogram: { bins } });
     if (name !== 'tsukuba') continue;
     await run('denoising', 'linear', { ...denoising(image, 32), pairwise: { type: 'linear' } });
-    await run('denoising', 'truncated quadratic', { ...denoising(image, 32), pairwise: { type: 'quadratic', weight: 0.5, truncate: 9 } });
+    await run('denoising', 'truncated quadratic', {
+      ...denoising(image, 32),
+      pairwise: { type: 'quadratic', weight: 0.5, truncate: 9 },
+    });
   }
   printTable('minimize', rows);
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "histocut/core/rect.hpp"
+#include "histocut/flow/grid_flow.hpp"
 
 namespace histocut {
 
@@ -16,18 +16,10 @@ using Site = int32_t;
 using Label = int32_t;
 
 struct Edge {
-  int32_t index;  ///< In a list, its position. On a grid, direction * siteCount + first.
+  int32_t index;  ///< In a list, its position. On a grid, direction (see gridSteps) * siteCount + first.
   Site first;
   Site second;
 };
-
-struct GridStep {
-  int dx;
-  int dy;
-};
-
-/// From a grid edge's first site to its second, by direction: right, down, down-right, down-left.
-inline constexpr std::array<GridStep, 4> gridSteps{{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}};
 
 /// Which sites are neighbours: a pixel grid, which takes no memory, or any list of edges. The sites of a list
 /// count as one row, so that a Rect is a range of them.
