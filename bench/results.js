@@ -4,7 +4,15 @@ import { fromCocoRle, matte, readImage, toCocoRle, toPolygons, toSvgPath } from 
 import sharp from 'sharp';
 import { caseFolders, readPlane } from './lib/data.js';
 import { runPymatting } from './lib/pymatting.js';
-import { mean, median, printTable, timed } from './lib/report.js';
+import { mean, median, printTable } from './lib/report.js';
+
+/** Processor time, like the peer's, so that a busy machine matters less. */
+async function timed(work) {
+  const start = process.cpuUsage();
+  const result = await work();
+  const { user, system } = process.cpuUsage(start);
+  return { result, milliseconds: (user + system) / 1000 };
+}
 
 /** The result, and the median time of three runs. */
 async function steady(work) {

@@ -17,9 +17,9 @@ def read(path: Path, mode: str) -> np.ndarray:
 def measure(folder: Path, trimap_name: str) -> dict[str, float]:
     image = read(folder / "image.png", "RGB")
     trimap = read(folder / f"{trimap_name}.png", "L")
-    start = time.perf_counter()
+    start = time.process_time()
     alpha = estimate_alpha_cf(image, trimap)
-    milliseconds = 1000 * (time.perf_counter() - start)
+    milliseconds = 1000 * (time.process_time() - start)
     error = np.abs(alpha - read(folder / "alpha.png", "L"))[(trimap > 0) & (trimap < 1)]
     return {"error": error.mean(), "milliseconds": milliseconds}
 
