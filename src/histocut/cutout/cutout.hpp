@@ -42,10 +42,11 @@ struct CutoutOptions {
   CutoutMethod method = CutoutMethod::Auto;
   std::optional<double> smoothness{};
   std::optional<double> histogramWeight{};
+  double dataWeight = 1;
   std::optional<int> bins{};  ///< For each colour channel.
   int connectivity = 8;
   bool contrast = true;  ///< false gives the plain Potts term.
-  std::optional<int> maxIterations{};
+  int maxIterations = 200;
 
   ProgressCallback onProgress{};
 };

@@ -61,14 +61,14 @@ Interval crossRow(Point a, Point b, int y) {
   return crossing;
 }
 
-void paintSegment(Plane<uint8_t>& marks, Point a, Point b, double radius, uint8_t label) {
+void paintSegment(Plane<uint8_t>& marks, const Rect& area, Point a, Point b, double radius, uint8_t label) {
   const auto paint = [&](int y, double first, double last) {
-    const int from = floorWithin(first, 0, marks.width);
-    const int to = floorWithin(last + 1, 0, marks.width);
-    if (from < to) std::fill(marks.row(y) + from, marks.row(y) + to, label);
+    const Rect run{floorWithin(first, area.left, area.right), y, floorWithin(last + 1, area.left, area.right),
+                   y + 1};
+    if (!run.empty()) marks.fill(run.shifted(-area.left, -area.top), label);
   };
-  const int top = floorWithin(std::min(a.y, b.y) - radius, 0, marks.height);
-  const int bottom = floorWithin(std::max(a.y, b.y) + radius + 1, 0, marks.height);
+  const int top = floorWithin(std::min(a.y, b.y) - radius, area.top, area.bottom);
+  const int bottom = floorWithin(std::max(a.y, b.y) + radius + 1, area.top, area.bottom);
   for (int y = top; y < bottom; ++y) {
     const Interval brush = crossCapsule(a, b, radius, y + 0.5);
     paint(y, std::ceil(brush.from - 0.5), brush.to - 0.5);
@@ -109,10 +109,10 @@ Rect strokeBounds(const Stroke& stroke, const Rect& within) {
   return bounds.intersection(within);
 }
 
-void paintStroke(Plane<uint8_t>& marks, const Stroke& stroke) {
+void paintStroke(Plane<uint8_t>& marks, const Stroke& stroke, int left, int top) {
   for (size_t i = 0; i < stroke.points.size(); ++i) {
-    paintSegment(marks, stroke.points[i == 0 ? 0 : i - 1], stroke.points[i], stroke.radius,
-                 static_cast<uint8_t>(stroke.label));
+    paintSegment(marks, marks.bounds().shifted(left, top), stroke.points[i == 0 ? 0 : i - 1],
+                 stroke.points[i], stroke.radius, static_cast<uint8_t>(stroke.label));
   }
 }
 

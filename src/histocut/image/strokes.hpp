@@ -31,8 +31,8 @@ void requireStroke(std::string_view name, const Stroke& stroke, int maxLabel);
 /// The part of `within` that the stroke can mark.
 Rect strokeBounds(const Stroke& stroke, const Rect& within);
 
-/// Writes the stroke's label into `marks`, clipped.
-void paintStroke(Plane<uint8_t>& marks, const Stroke& stroke);
+/// Writes the stroke's label into `marks`, clipped. The top left corner of `marks` is at (left, top).
+void paintStroke(Plane<uint8_t>& marks, const Stroke& stroke, int left = 0, int top = 0);
 
 /// A copy of `marks` (empty for none) with the strokes painted over it in order, all checked.
 /// `convention` says in an error message what the values mean.

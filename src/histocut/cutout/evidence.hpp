@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+
+#include "histocut/cutout/cutout.hpp"
+#include "histocut/image/pyramid.hpp"
+
+namespace histocut {
+
+/// What the user has said about the object, checked and in pixels.
+struct Evidence {
+  std::optional<Rect> box;
+  Plane<uint8_t> marks;
+  std::optional<Prior> prior;
+};
+
+/// Checks the image and every option.
+Evidence readEvidence(const ImageView& image, const CutoutOptions& options);
+
+/// The pixels of the image that a box holds.
+Rect readBox(const Box& box, const Rect& image);
+
+/// Rejects a mask that does not fit the image.
+void requireMask(const MaskView& mask, const ImageView& image);
+
+/// Rejects evidence from which the method cannot start.
+void requireEnough(const Evidence& evidence, CutoutMethod method);
+
+/// 255 where `marks` is `mark`.
+Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark);
+
+/// Gives each marked pixel its side.
+void imposeMarks(Mask& mask, const Plane<uint8_t>& marks);
+
+/// The prior's probability at each pixel of a window on an image with these bounds.
+Plane<float> samplePrior(const Prior& prior, const Rect& image, const Window& window);
+
+}  // namespace histocut

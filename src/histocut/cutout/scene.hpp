@@ -1,0 +1,58 @@
+#pragma once
+
+#include "histocut/cutout/cut_graph.hpp"
+#include "histocut/cutout/cutout.hpp"
+#include "histocut/cutout/recipes.hpp"
+#include "histocut/image/geodesic.hpp"
+#include "histocut/image/palette.hpp"
+#include "histocut/image/pyramid.hpp"
+
+namespace histocut {
+
+/// What the user's options do to `auto`: factors on a recipe's weights, which are 1 by default.
+struct Adjustments {
+  explicit Adjustments(const CutoutOptions& options);
+
+  float smoothness;
+  float color;
+  float position;
+  float paletteSize;
+  int connectivity;
+  bool contrast;
+  int maxIterations;
+};
+
+/// A window of the photo, reduced far enough to be solved many times over, and its features.
+struct Scene {
+  Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights, const Adjustments& user);
+
+  int width() const { return window.width(); }
+  int height() const { return window.height(); }
+
+  /// The cost of each step for geodesic distances: colour change above the noise, plus a little for length.
+  /// `size` is the side, in pixels, of the square that the object is expected to fill.
+  EdgePlanes steps(float size) const;
+  CutGraph graph(float size) const;
+
+  Window window;
+  const Recipe& recipe;
+  Adjustments adjustments;
+  Pixels pixels;  ///< In opponent colours.
+  Palette palette;
+  Plane<uint8_t> bins;
+  EdgePlanes squares;  ///< Squared colour differences.
+  float meanSquare;
+  Plane<float> activity;  ///< Their local mean.
+  Plane<uint8_t> texture;
+};
+
+/// The marks of a window. A pixel that covers marks of both kinds is unmarked.
+Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window);
+
+/// Marks as background the unmarked pixels that are transparent.
+void markTransparent(Plane<uint8_t>& marks, const Pixels& pixels);
+
+/// Marks as background the unmarked pixels of a window that lie wholly outside `area` of the image.
+void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area);
+
+}  // namespace histocut
