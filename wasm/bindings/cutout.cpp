@@ -44,6 +44,7 @@ struct Problem {
     request["method"].readInto(options.method, {"auto", "onecut", "grabcut", "ftr"});
     request["smoothness"].readInto(options.smoothness);
     request["histogramWeight"].readInto(options.histogramWeight);
+    request["dataWeight"].readInto(options.dataWeight);
     request["bins"].readInto(options.bins);
     request["connectivity"].readInto(options.connectivity);
     request["contrast"].readInto(options.contrast);

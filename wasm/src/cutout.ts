@@ -28,6 +28,8 @@ export interface CutoutOptions extends Controls {
   smoothness?: number | undefined;
   /** The weight of the overlap between the colour histograms of object and background. */
   histogramWeight?: number | undefined;
+  /** The weight of the terms that come from the box, the marks and the prior. */
+  dataWeight?: number | undefined;
   /** Histogram bins for each colour channel. */
   bins?: number | undefined;
   /** @default 8 */
@@ -61,6 +63,7 @@ export function cutoutRequest(
     method: check.string,
     smoothness: check.number,
     histogramWeight: check.number,
+    dataWeight: check.number,
     bins: check.integer,
     connectivity: check.integer,
     contrast: check.boolean,

@@ -148,7 +148,7 @@ class Relabeller {
         const auto bits = static_cast<uint16_t>(pixels >> (row / 2 * 16));
         const auto elsewhere = (bits & (laneBit << (row % 2 * 8))) == 0;
         Height* at = corner + row * stride * lanes;
-        simd::store(at, simd::load<simd::U16x8>(at) & (elsewhere | height));
+        simd::store(at, simd::load<simd::U16x8>(at) & (std::bit_cast<simd::U16x8>(elsewhere) | height));
       }
       while ((pixels & search.feedsHub) != 0) {
         const int pixel = network_.pixelOfBit(search.firstBlock, std::countr_zero(pixels & search.feedsHub));
