@@ -21,7 +21,15 @@ export function ensureDependencies() {
   };
   if (Object.keys(packages[''].devDependencies).every(isCurrent)) return;
   step('Installing npm dependencies');
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--no-dry-run']);
+  run('npm', [
+    'ci',
+    '--include=dev',
+    '--ignore-scripts',
+    '--no-audit',
+    '--no-fund',
+    '--no-dry-run',
+    '--loglevel=error',
+  ]);
 }
 
 /**
