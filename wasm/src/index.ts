@@ -25,4 +25,6 @@ export type {
   MinimizeResult,
   Numbers,
 } from './solvers.js';
+export { stereo, toDepth, toPointCloud } from './stereo.js';
+export type * from './stereo.js';
 export type * from './types.js';

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "histocut/stereo/features.hpp"
+#include "histocut/stereo/stereo.hpp"
+
+namespace histocut::matching {
+
+/// A byte for each disparity, in whole vectors, for each pixel of a row.
+using CostRow = std::vector<simd::U8x16>;
+
+/// The cost volume, a row at a time from the top, smoothed over 3×3 pixels. The lanes past the end of the
+/// range hold 255.
+class CostRows {
+ public:
+  CostRows(const Pair& pair, DisparityRange range);
+
+  int vectorsPerPixel() const { return vectors_; }
+  const Bytes& leftBlank() const { return left_[Blank]; }
+  const Bytes& rightBlank() const { return right_[Blank]; }
+
+  void next(CostRow& costs);
+
+ private:
+  void reverseRightRow(int y);
+  void compareRow(int y, CostRow& costs);
+
+  Features left_;
+  Features right_;
+  DisparityRange range_;
+  int vectors_;
+  int y_ = 0;
+  Bytes reversed_;  ///< A row for each feature, so that a pixel's candidates lie in the order of disparity.
+  std::array<CostRow, 3> raw_;
+};
+
+}  // namespace histocut::matching

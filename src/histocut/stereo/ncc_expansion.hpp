@@ -1,0 +1,18 @@
+#pragma once
+
+#include "histocut/stereo/stereo.hpp"
+#include "histocut/stereo/view.hpp"
+
+namespace histocut::matching {
+
+/// Minimises, by α-expansions over whole disparities, the energy of Nilsson 2015 (2.34, 3.2):
+///
+///   −μ Σ NCC(p, d_p) + λ Σ min(|d_p − d_q|, t) − w Σ n ln n,
+///
+/// where q runs over the 4-neighbours and n over the pixels of each disparity in each colour bin. The NCC is
+/// of 3×3 patches of R + G + B with the edges repeated. It is 0 if a patch is flat, or the pixel or its match
+/// is blank or out of view.
+StereoResult expandDisparities(const Pair& pair, DisparityRange range, const StereoOptions& options,
+                               Progress progress);
+
+}  // namespace histocut::matching

@@ -1,0 +1,231 @@
+#include "histocut/stereo/semi_global.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "histocut/core/math.hpp"
+#include "histocut/stereo/cost_rows.hpp"
+
+namespace histocut::matching {
+namespace {
+
+using namespace simd;
+
+constexpr int stepPenalty = 14;
+constexpr int jumpPenalty = 110;
+constexpr int leastJumpPenalty = 24;
+constexpr int halvingContrast = 10;
+
+constexpr int stripRows = 48;
+constexpr int runUpRows = 16;
+
+/// Two messages must sum within a byte.
+constexpr int greatestPenalty = 127;
+
+/// What a change of disparity between neighbours costs. A jump is cheaper across an edge in the image.
+struct Penalties {
+  Penalties(const View& view, double smoothness)
+      : step(std::min(roundTo(stepPenalty * smoothness), greatestPenalty)),
+        jumpRight(contrastOf(view, 1, 0)),
+        jumpDown(contrastOf(view, 0, 1)) {
+    std::array<uint8_t, 256> jump{};
+    for (int contrast = 0; contrast < 256; ++contrast) {
+      const int extra = (jumpPenalty - leastJumpPenalty) * halvingContrast / (halvingContrast + contrast);
+      jump[contrast] = std::min(roundTo((leastJumpPenalty + extra) * smoothness), greatestPenalty);
+    }
+    for (Bytes* plane : {&jumpRight, &jumpDown}) {
+      for (uint8_t& value : plane->data) value = jump[value];
+    }
+  }
+
+  int step;
+  Bytes jumpRight;
+  Bytes jumpDown;
+};
+
+/// Adds what a pixel hears from its neighbour along the row and from the row before to `heard`, and replaces
+/// the latter's message with the pixel's own.
+inline void relay(int vectors, const U8x16* costs, const U8x16* beside, U8x16 besideJump, U8x16* message,
+                  U8x16 rowJump, U8x16 step, U8x16* heard) {
+  const U8x16 never = splatByte(255);
+  U8x16 least = never;
+  for (int k = 0; k < vectors; ++k) {
+    const U8x16 incoming = average(min(beside[k], besideJump), min(message[k], rowJump));
+    const U8x16 total = addSaturated(costs[k], incoming);
+    heard[k] += incoming;
+    message[k] = total;
+    least = min(least, total);
+  }
+  least = leastLane(least);
+  U8x16 before = never;
+  U8x16 here = message[0];
+  const auto send = [&](int k, U8x16 after) {
+    const U8x16 nearest = min(window<15>(before, here), window<1>(here, after));
+    message[k] = min(here, addSaturated(nearest, step)) - least;
+    before = here;
+    here = after;
+  };
+  for (int k = 1; k < vectors; ++k) send(k - 1, message[k]);
+  send(vectors - 1, never);
+}
+
+/// The two sweeps, rightward and leftward, that advance through the rows in one direction.
+class Front {
+ public:
+  Front(const Penalties& penalties, int vectors)
+      : penalties_(penalties),
+        vectors_(vectors),
+        rightward_(static_cast<size_t>(penalties.jumpRight.width + 1) * vectors),
+        leftward_(rightward_.size()) {}
+
+  void restart() {
+    std::ranges::fill(rightward_, U8x16{});
+    std::ranges::fill(leftward_, U8x16{});
+  }
+
+  /// Enters row `y` from `fromY`. `heard` gets the sum of both sweeps' messages to each pixel.
+  void advance(int y, int fromY, const CostRow& costRow, CostRow& heardRow) {
+    heardRow.assign(costRow.size(), U8x16{});
+    const int width = penalties_.jumpRight.width;
+    const int vectors = vectors_;
+    const uint8_t* const besideJump = penalties_.jumpRight.row(y);
+    const uint8_t* const rowJump = penalties_.jumpDown.row(std::max(std::min(y, fromY), 0));
+    const U8x16 step = splatByte(penalties_.step);
+    const U8x16* const costs = costRow.data();
+    U8x16* const heard = heardRow.data();
+    U8x16* const rightward = rightward_.data() + vectors;
+    U8x16* const leftward = leftward_.data();
+    // Each sweep waits for its last pixel, so the two take turns.
+    for (int x = 0, opposite = width - 1; x < width; ++x, --opposite) {
+      const int i = x * vectors;
+      relay(vectors, costs + i, rightward + i - vectors, splatByte(besideJump[std::max(x - 1, 0)]),
+            rightward + i, splatByte(rowJump[x]), step, heard + i);
+      const int j = opposite * vectors;
+      relay(vectors, costs + j, leftward + j + vectors, splatByte(besideJump[opposite]), leftward + j,
+            splatByte(rowJump[opposite]), step, heard + j);
+    }
+  }
+
+ private:
+  const Penalties& penalties_;
+  int vectors_;
+  CostRow rightward_;  ///< Each pixel's message, after that of a silent pixel outside the view.
+  CostRow leftward_;   ///< The same, with the silent pixel last.
+};
+
+/// Turns a row's costs and messages into disparities.
+class Chooser {
+ public:
+  Chooser(const CostRows& volume, DisparityRange range)
+      : volume_(volume),
+        range_(range),
+        winners_(volume.leftBlank().width),
+        claims_(winners_.size()),
+        totals_(volume.vectorsPerPixel()) {}
+
+  void choose(int y, const CostRow& costs, const CostRow& fromAbove, const CostRow& fromBelow,
+              float* disparity) {
+    const int width = static_cast<int>(winners_.size());
+    const int vectors = volume_.vectorsPerPixel();
+    std::ranges::fill(claims_, Claim{});
+    for (int x = 0; x < width; ++x) {
+      const int i = x * vectors;
+      const Claim best = cheapest(&costs[i], &fromAbove[i], &fromBelow[i], disparity[x]);
+      winners_[x] = best.disparity;
+      const int match = x - best.disparity;
+      if (match >= 0 && match < width && best.cost <= claims_[match].cost) claims_[match] = best;
+    }
+    const uint8_t* const leftBlank = volume_.leftBlank().row(y);
+    const uint8_t* const rightBlank = volume_.rightBlank().row(y);
+    for (int x = 0; x < width; ++x) {
+      const int match = x - winners_[x];
+      const bool isSeen = match >= 0 && match < width && (leftBlank[x] | rightBlank[match]) == 0;
+      if (!isSeen || std::abs(claims_[match].disparity - winners_[x]) > 1) disparity[x] = unknown;
+    }
+  }
+
+ private:
+  struct Claim {
+    int cost = 256;
+    int disparity = 0;
+  };
+
+  Claim cheapest(const U8x16* costs, const U8x16* above, const U8x16* below, float& refined) {
+    const int vectors = volume_.vectorsPerPixel();
+    U8x16* const totals = totals_.data();
+    U8x16 least = splatByte(255);
+    for (int k = 0; k < vectors; ++k) {
+      totals[k] = addSaturated(costs[k], average(above[k], below[k]));
+      least = min(least, totals[k]);
+    }
+    least = leastLane(least);
+    int best = 0;
+    for (int k = vectors - 1; k >= 0; --k) {
+      const unsigned lanes = equalLanes(totals[k], least);
+      best = lanes != 0 ? 16 * k + std::countr_zero(lanes) : best;
+    }
+    refined = static_cast<float>(range_.min + best);
+    if (best > 0 && best + 1 < range_.count()) {
+      const auto sumAt = [&](int d) {
+        const auto lane = [d](const U8x16* values) { return reinterpret_cast<const uint8_t*>(values)[d]; };
+        return 4 * lane(costs) + lane(above) + lane(below);
+      };
+      // The costs are absolute differences, so their minimum is a V and not a parabola.
+      const int lower = sumAt(best - 1);
+      const int higher = sumAt(best + 1);
+      const int slope = std::max(std::max(lower, higher) - sumAt(best), std::abs(lower - higher));
+      refined += static_cast<float>(lower - higher) / static_cast<float>(2 * slope + 1);
+    }
+    return {least[0], range_.min + best};
+  }
+
+  const CostRows& volume_;
+  DisparityRange range_;
+  std::vector<int> winners_;
+  std::vector<Claim> claims_;  ///< For each pixel of the right view, the cheapest winner that lands on it.
+  CostRow totals_;
+};
+
+}  // namespace
+
+DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Progress progress) {
+  const int height = pair.left.height();
+  const Penalties penalties(pair.left, smoothness);
+  CostRows volume(pair, range);
+  Front upward(penalties, volume.vectorsPerPixel());
+  Front downward(penalties, volume.vectorsPerPixel());
+  Chooser chooser(volume, range);
+  std::vector<CostRow> costs(stripRows + runUpRows);
+  const auto costsAt = [&](int y) -> CostRow& { return costs[y % costs.size()]; };
+  std::vector<CostRow> fromBelow(stripRows);
+  CostRow fromAbove;
+
+  DisparityMap disparity(pair.left.width(), height);
+  for (int top = 0, ready = 0; top < height; top += stripRows) {
+    const int bottom = std::min(top + stripRows, height);
+    for (; ready < std::min(bottom + runUpRows, height); ++ready) volume.next(costsAt(ready));
+    upward.restart();
+    for (int y = ready - 1; y >= top; --y) {
+      upward.advance(y, y + 1, costsAt(y), fromBelow[std::min(y, bottom - 1) - top]);
+    }
+    for (int y = top; y < bottom; ++y) {
+      downward.advance(y, y - 1, costsAt(y), fromAbove);
+      chooser.choose(y, costsAt(y), fromAbove, fromBelow[y - top], disparity.row(y));
+    }
+    progress.report(static_cast<double>(bottom) / height);
+  }
+  return disparity;
+}
+
+DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Progress progress) {
+  DisparityMaps maps{matchSemiGlobally(pair, range, smoothness, progress.part(0, 0.5)),
+                     matchSemiGlobally(mirrored(pair), range, smoothness, progress.part(0.5, 1))};
+  const DisparityMap mirroredLeft = mirrored(maps.left);
+  crossCheck(maps.left, mirrored(maps.right));
+  crossCheck(maps.right, mirroredLeft);
+  maps.right = mirrored(maps.right);
+  return maps;
+}
+
+}  // namespace histocut::matching

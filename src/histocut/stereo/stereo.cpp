@@ -1,0 +1,112 @@
+#include "histocut/stereo/stereo.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+#include "histocut/core/error.hpp"
+#include "histocut/stereo/ncc_expansion.hpp"
+#include "histocut/stereo/semi_global.hpp"
+#include "histocut/stereo/survey.hpp"
+
+namespace histocut {
+namespace {
+
+using namespace matching;
+
+constexpr int speckleSize = 60;
+
+/// Floats hold every whole disparity up to here.
+constexpr int maxMagnitude = 1 << 24;
+
+void requireOptions(const StereoOptions& options, const ImageView& left) {
+  using enum StereoMethod;
+  const auto require = [&]<typename T>(std::string_view name, const std::optional<T>& value, double low,
+                                       double high, std::initializer_list<StereoMethod> methods) {
+    if (!value) return;
+    static constexpr std::array names{"sgm", "expansion", "slanted", "auto"};
+    if (std::ranges::find(methods, options.method) == methods.end()) {
+      failInvalid({name, " is not an option of method '", names[static_cast<int>(options.method)],
+                   "'; it belongs to '", names[static_cast<int>(*methods.begin())], "'"});
+    }
+    if constexpr (std::is_arithmetic_v<T>) requireInRange(name, *value, low, high);
+  };
+  require("smoothness", options.smoothness, 0, 1000, {Expansion, Sgm, Slanted, Auto});
+  require("dataWeight", options.dataWeight, 0, 1000, {Expansion, Slanted});
+  require("maxIterations", options.maxIterations, 1, 1000, {Expansion, Slanted, Auto});
+  require("histogramWeight", options.histogramWeight, 0, 1000, {Expansion});
+  require("bins", options.bins, 1, 64, {Expansion});
+  require("truncation", options.truncation, 1, 1000, {Expansion});
+  require("initialDisparity", options.initialDisparity, 0, 0, {Slanted});
+  require("segmentSize", options.segmentSize, 4, 256, {Slanted});
+  require("frontoParallel", options.frontoParallel, 0, 1, {Slanted});
+  require("colorWeight", options.colorWeight, 0, 1000, {Slanted});
+  require("junctionWeight", options.junctionWeight, 0, 1000, {Slanted});
+  if (options.initialDisparity)
+    requireOnePerPixel("initialDisparity", options.initialDisparity->size(), left.width, left.height);
+
+  // A range may reach as far as it likes, as long as it starts within reach.
+  const int low = options.minDisparity.value_or(INT32_MIN);
+  const int high = options.maxDisparity.value_or(INT32_MAX);
+  if (low > high)
+    failInvalid({"minDisparity is ", low, "; it must not exceed maxDisparity, which is ", high});
+  requireInRange("minDisparity", low, INT32_MIN, maxMagnitude);
+  requireInRange("maxDisparity", high, -maxMagnitude, INT32_MAX);
+}
+
+void requireViews(const ImageView& left, const ImageView& right) {
+  requireImage("left", left, maxStereoPixels);
+  requireImage("right", right, maxStereoPixels);
+  if (left.bounds() == right.bounds()) return;
+  failInvalid({"left is ", left.width, "×", left.height, " and right is ", right.width, "×", right.height,
+               "; the views must have the same size"});
+}
+
+void requireRoom(int width, DisparityRange range) {
+  if (int64_t{width} * std::max(range.count(), 16) <= maxStereoRowCosts) return;
+  fail(ErrorCode::TooLarge,
+       {"the views are ", width, " pixels wide, with ", range.count(), " disparities from ", range.min,
+        " to ", range.max, "; the limit on the product is ", maxStereoRowCosts,
+        ", so narrow the range or shrink the views"});
+}
+
+StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options,
+                          Progress progress) {
+  DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), progress);
+  removeSpeckles(disparity, static_cast<int>(std::min<int64_t>(speckleSize, disparity.bounds().area() / 16)));
+  Bytes occluded = gapsOf(disparity);
+  fillGaps(disparity, static_cast<float>(std::clamp(0, range.min, range.max)));
+  return {medianOf(disparity), std::move(occluded), range};
+}
+
+}  // namespace
+
+StereoResult stereo(const ImageView& left, const ImageView& right, const StereoOptions& options) {
+  requireViews(left, right);
+  requireOptions(options, left);
+  const Progress progress(options.onProgress);
+  progress.report(0);
+
+  Pair pair = pairOf(left, right);
+  const Survey survey = surveyPair(pair, options);
+  correct(pair, survey);
+  const DisparityRange range = resolveRange(pair, options);
+  requireRoom(left.width, range);
+
+  const Progress solving = progress.part(0.02, 0.99);
+  StereoResult result = [&] {
+    switch (options.method) {
+      case StereoMethod::Expansion:
+        // The published energy is of the pixels as given.
+        pair = pairOf(left, right);
+        return expandDisparities(pair, range, options, solving);
+      case StereoMethod::Sgm:
+        return matchQuickly(pair, range, options, solving);
+      default:
+        fail(ErrorCode::Unsupported, {"method must be 'sgm' or 'expansion'"});
+    }
+  }();
+  progress.report(1);
+  return result;
+}
+
+}  // namespace histocut

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+
+#include "histocut/core/image.hpp"
+#include "histocut/core/plane.hpp"
+
+/// The parts of `stereo`. They do not check their arguments.
+namespace histocut::matching {
+
+using Bytes = Plane<uint8_t>;
+
+/// One image of a pair, a plane for each channel.
+struct View {
+  std::array<Bytes, 3> colour;
+  Bytes blank;  ///< 255 where the image is transparent. The colour is black there.
+
+  int width() const { return blank.width; }
+  int height() const { return blank.height; }
+  Rect bounds() const { return blank.bounds(); }
+};
+
+struct Pair {
+  View left;
+  View right;
+};
+
+/// If one image is grey, both views are.
+Pair pairOf(const ImageView& left, const ImageView& right);
+
+Bytes greyOf(const View& view);
+
+/// A copy with its edge pixels repeated `margin` times on each side.
+Bytes padded(const Bytes& plane, int margin);
+
+/// Means of squares of `factor` pixels a side.
+Pair shrunk(const Pair& pair, int factor);
+
+template <typename T>
+Plane<T> mirrored(const Plane<T>& plane) {
+  Plane<T> copy(plane.width, plane.height);
+  for (int y = 0; y < plane.height; ++y) std::reverse_copy(plane.row(y), plane.row(y + 1), copy.row(y));
+  return copy;
+}
+
+/// The pair seen in a mirror. Its left view is the right one, and disparities keep their sign.
+Pair mirrored(const Pair& pair);
+
+/// The view moved up by `rows`, which may be negative, with its edge row repeated.
+View raised(const View& view, int rows);
+
+/// For each pixel, the greatest change in a channel on a step right or down; 0 if that leaves the view.
+Bytes contrastOf(const View& view, int dx, int dy);
+
+}  // namespace histocut::matching

@@ -1,0 +1,182 @@
+import { limits } from '#limits';
+import * as check from './check.js';
+import { call } from './runtime/call.js';
+import type { Controls, Convergence, Image } from './types.js';
+
+/** `'auto'` is the most accurate and `'sgm'` the fastest. The other two are published energies. */
+export type StereoMethod = 'auto' | 'sgm' | 'expansion' | 'slanted';
+
+/** An option that the method does not have is an error. */
+export interface StereoOptions extends Controls {
+  /** @default 'auto' */
+  method?: StereoMethod | undefined;
+  /** The least disparity to search, which may be negative. It is estimated from the pair if left out. */
+  minDisparity?: number | undefined;
+  /** The greatest, inclusive. It is estimated from the pair if left out. */
+  maxDisparity?: number | undefined;
+  /** For `'expansion'` λ, by default 3. For the others a factor on their own weights, by default 1. */
+  smoothness?: number | undefined;
+  /** For `'expansion'` μ, by default 8. For `'slanted'` the match term's weight, by default 1. */
+  dataWeight?: number | undefined;
+  /** Not for `'sgm'`. */
+  maxIterations?: number | undefined;
+  /** `'expansion'`: the weight of the colour histogram term; 0 turns it off. @default 1 */
+  histogramWeight?: number | undefined;
+  /** `'expansion'`: histogram bins for each colour channel. @default 16 */
+  bins?: number | undefined;
+  /** `'expansion'`: the step in disparity past which the cost stays the same. @default 2 */
+  truncation?: number | undefined;
+  /** `'slanted'`: the disparities to fit planes to, one a pixel, with NaN where unknown. */
+  initialDisparity?: Float32Array | undefined;
+  /** `'slanted'`: a superpixel's side, in pixels. */
+  segmentSize?: number | undefined;
+  /** `'slanted'`: whether every plane faces the camera. @default false */
+  frontoParallel?: boolean | undefined;
+  /** `'slanted'`: how much alike colours favour a coplanar boundary. @default 1 */
+  colorWeight?: number | undefined;
+  /** `'slanted'`: the weight of impossible junctions. @default 1 */
+  junctionWeight?: number | undefined;
+}
+
+/** `x_left − x_right` in pixels, for each pixel of the left view. */
+export interface DisparityMap {
+  readonly disparity: Float32Array;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Every method but `'sgm'` reports its convergence. */
+export interface StereoResult extends DisparityMap, Partial<Convergence> {
+  /** Finite everywhere. */
+  disparity: Float32Array<ArrayBuffer>;
+  /** 1 where the value was inferred and not matched. */
+  occluded: Uint8Array<ArrayBuffer>;
+  /** The range that was searched, given or estimated. */
+  minDisparity: number;
+  maxDisparity: number;
+}
+
+/** d = ax + by + c, where pixel centres are integers. */
+export interface DisparityPlane {
+  a: number;
+  b: number;
+  c: number;
+}
+
+export interface SegmentBoundary {
+  /** In an occlusion, the first is in front. */
+  segments: [number, number];
+  type: 'coplanar' | 'hinge' | 'occlusion';
+}
+
+export interface SlantedResult extends StereoResult {
+  /** An index into `planes` for each pixel. */
+  segments: Uint32Array<ArrayBuffer>;
+  planes: DisparityPlane[];
+  /** One for each pair of segments that touch. */
+  boundaries: SegmentBoundary[];
+}
+
+export interface StereoRig extends Controls {
+  /** The focal length, in pixels. */
+  fx: number;
+  /** The distance between the cameras, in metres. */
+  baseline: number;
+  /** The right camera's `cx` minus the left one's, which Middlebury calls `doffs`. @default 0 */
+  disparityOffset?: number | undefined;
+}
+
+export interface PointCloudOptions extends Controls {
+  /** The focal lengths in pixels. Each defaults to the other, or else to a Kinect's field of view. */
+  fx?: number | undefined;
+  fy?: number | undefined;
+  /** The principal point, where pixel centres are integers. It defaults to the image's centre. */
+  cx?: number | undefined;
+  cy?: number | undefined;
+  /** Units of depth in a metre: by default 1000 for a `Uint16Array`, and 1 for a `Float32Array`. */
+  depthScale?: number | undefined;
+  /** An image of the depth's size, such as the left view. */
+  color?: Image | undefined;
+}
+
+/** A point for each pixel that has a depth, row by row. */
+export interface PointCloud {
+  /** x right, y down and z forward, in metres. */
+  positions: Float32Array<ArrayBuffer>;
+  /** Red, green and blue for each point, if `color` was given. */
+  colors?: Uint8Array<ArrayBuffer>;
+}
+
+const floats = check.typedArray<Float32Array>('Float32Array');
+
+/** Finds the disparity of each pixel in the left view of a rectified pair. */
+export function stereo(
+  left: Image,
+  right: Image,
+  options: StereoOptions & { method: 'slanted' },
+): Promise<SlantedResult>;
+export function stereo(
+  left: Image,
+  right: Image,
+  options?: StereoOptions,
+): Promise<StereoResult & Partial<SlantedResult>>;
+export async function stereo(left: Image, right: Image, options?: StereoOptions): Promise<StereoResult> {
+  const view = check.image(limits.stereo.pixels);
+  return call('stereo', 'stereo', {
+    left: view(left, 'left'),
+    right: view(right, 'right'),
+    ...check.options(options, {
+      method: check.string,
+      minDisparity: check.integer,
+      maxDisparity: check.integer,
+      smoothness: check.number,
+      dataWeight: check.number,
+      maxIterations: check.integer,
+      histogramWeight: check.number,
+      bins: check.integer,
+      truncation: check.integer,
+      initialDisparity: floats,
+      segmentSize: check.integer,
+      frontoParallel: check.boolean,
+      colorWeight: check.number,
+      junctionWeight: check.number,
+    }),
+  });
+}
+
+/** Depth in metres: `fx · baseline / (disparity + disparityOffset)`, or 0 where that is not positive and finite. */
+export async function toDepth(
+  result: DisparityMap,
+  rig: StereoRig,
+): Promise<{ data: Float32Array<ArrayBuffer>; width: number; height: number }> {
+  const checked = check.options(rig, {
+    fx: check.number,
+    baseline: check.number,
+    disparityOffset: check.number,
+  });
+  return call('stereo', 'toDepth', {
+    ...checked,
+    fx: check.number(checked.fx, 'fx'),
+    baseline: check.number(checked.baseline, 'baseline'),
+    result: check.plane(floats, limits.stereo.depthPixels, 'disparity')(result, 'result'),
+  });
+}
+
+/** Back-projects a depth image. Pixels whose depth is 0, negative or not finite give no point. */
+export async function toPointCloud(
+  depth: { readonly data: Float32Array | Uint16Array; readonly width: number; readonly height: number },
+  options?: PointCloudOptions,
+): Promise<PointCloud> {
+  const { depthPixels } = limits.stereo;
+  return call('stereo', 'toPointCloud', {
+    depth: check.plane(check.typedArray('Float32Array', 'Uint16Array'), depthPixels)(depth, 'depth'),
+    ...check.options(options, {
+      fx: check.number,
+      fy: check.number,
+      cx: check.number,
+      cy: check.number,
+      depthScale: check.number,
+      color: check.image(depthPixels),
+    }),
+  });
+}
