@@ -79,7 +79,7 @@ async function bundleFile(platform, name, entry, generated) {
     format: 'esm',
     target: 'es2022',
     platform,
-    external: ['sharp'],
+    external: ['sharp', './png.js'],
     // Minifying would remove the comments that keep bundlers away from sharp.
     minify: platform === 'browser',
     plugins: [plugin],
@@ -99,6 +99,7 @@ export async function bundle() {
       index: 'index.ts',
       worker: 'index.ts',
       shared: 'shared.ts',
+      png: 'png.ts',
       thread: `${platform}/thread.ts`,
     };
     await Promise.all(

@@ -8,10 +8,22 @@ export { createEditor } from './editor.js';
 export type { EditResult, Editor, EditorOptions } from './editor.js';
 export { HistocutError } from './error.js';
 export type { ErrorCode } from './error.js';
+export { fitHomographies, fitPlanes } from './fit.js';
+export type {
+  Depth,
+  FitOptions,
+  FittedPlane,
+  HomographiesResult,
+  HomographyOptions,
+  PlaneOptions,
+  PlanesResult,
+} from './fit.js';
 export { matte } from './matte.js';
 export type { Matte, MatteOptions } from './matte.js';
 export { toPolygons, toSvgPath } from './polygons.js';
 export type { Polygon, PolygonOptions, Ring } from './polygons.js';
+export { readDepth } from './read-depth.js';
+export type { DecodedDepth, DepthSource } from './read-depth.js';
 export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
 export { setAssetUrl } from './runtime/modules.js';

@@ -1,7 +1,12 @@
 import { kindOf, refuse } from '../check.js';
+import { type Contents, bytesOf } from '../contents.js';
 import { decodeError, sourceName } from '../decode-error.js';
 import { HistocutError } from '../error.js';
 import type { RgbaImage } from '../types.js';
+
+export function contentsOf(source: unknown): Contents {
+  return bytesOf(source, 'a Blob or bytes');
+}
 
 async function bitmapOf(source: unknown): Promise<ImageBitmap> {
   const isBytes = ArrayBuffer.isView(source) || kindOf(source) === 'ArrayBuffer';

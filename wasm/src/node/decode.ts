@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { kindOf, refuse } from '../check.js';
+import { type Contents, bytesOf } from '../contents.js';
 import { decodeError, sourceName } from '../decode-error.js';
 import { HistocutError } from '../error.js';
 import { rgbaImage } from '../rgba.js';
@@ -13,14 +13,9 @@ async function importSharp() {
   }
 }
 
-/** Bytes are copied at once, since the caller may reuse them. */
-function contentsOf(source: unknown): Uint8Array | Promise<ArrayBuffer | Uint8Array> {
-  if (typeof source === 'string' || source instanceof URL) return readFile(source);
-  if (source instanceof Blob) return source.arrayBuffer();
-  if (ArrayBuffer.isView(source))
-    return new Uint8Array(source.buffer, source.byteOffset, source.byteLength).slice();
-  if (kindOf(source) === 'ArrayBuffer') return new Uint8Array(source as ArrayBuffer).slice();
-  return refuse('source', source, 'a path, a Blob or bytes');
+export function contentsOf(source: unknown): Contents {
+  const isPath = typeof source === 'string' || source instanceof URL;
+  return isPath ? readFile(source) : bytesOf(source, 'a path, a Blob or bytes');
 }
 
 export async function decodeImage(source: unknown): Promise<RgbaImage> {

@@ -1,0 +1,93 @@
+#include "histocut/fit/depth_noise.hpp"
+
+#include <cmath>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "histocut/core/math.hpp"
+#include "histocut/geometry/plane_moments.hpp"
+
+namespace histocut {
+namespace {
+
+struct Patch {
+  double inverseDepth;
+  double deviation;
+};
+
+/// The scatter about their own plane of side × side pixels, unless most are missing.
+std::optional<Patch> measure(const PlaneView<float>& inverseDepth, int left, int top, int side, int stride) {
+  PlaneMoments moments;
+  for (int y = top; y < std::min(top + side * stride, inverseDepth.height); y += stride) {
+    for (int x = left; x < std::min(left + side * stride, inverseDepth.width); x += stride) {
+      if (inverseDepth(x, y) > 0) moments.add(x - left, y - top, inverseDepth(x, y), 1);
+    }
+  }
+  const auto plane = moments.count * 2.5 > side * side ? moments.fit() : std::nullopt;
+  if (!plane) return std::nullopt;
+  return Patch{moments.w / moments.count,
+               std::sqrt(moments.meanSquare(*plane) * moments.count / (moments.count - 3))};
+}
+
+template <typename Value>
+double quantile(std::span<const Patch> patches, double share, Value value) {
+  std::vector<double> values(patches.size());
+  std::ranges::transform(patches, values.begin(), value);
+  const auto rank = values.begin() + static_cast<ptrdiff_t>(share * (values.size() - 1));
+  std::ranges::nth_element(values, rank);
+  return *rank;
+}
+
+/// Patches on edges and clutter scatter more than the noise, and may be the greater part.
+constexpr double flatShare = 0.3;
+
+/// Compares the nearer half of the patches with the farther.
+int estimatePower(std::span<const Patch> patches, double middle) {
+  std::vector<Patch> near;
+  std::vector<Patch> far;
+  for (const Patch& patch : patches) (patch.inverseDepth > middle ? near : far).push_back(patch);
+  if (near.size() < 8 || far.size() < 8) return 0;
+  const auto ratio = [&](double share, auto value) {
+    return (quantile(near, share, value) + 1e-30) / (quantile(far, share, value) + 1e-30);
+  };
+  const double depths = ratio(0.5, &Patch::inverseDepth);
+  if (depths < 1.15) return 0;
+  return roundTo(
+      std::clamp(portableLog(ratio(flatShare, &Patch::deviation)) / portableLog(depths), 0.0, 2.0));
+}
+
+}  // namespace
+
+DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, double unit) {
+  constexpr int side = 8;
+  std::vector<Patch> wide;
+  std::vector<Patch> narrow;
+  for (int top = 0; top < inverseDepth.height; top += side * stride) {
+    for (int left = 0; left < inverseDepth.width; left += side * stride) {
+      if (const auto patch = measure(inverseDepth, left, top, side, stride)) wide.push_back(*patch);
+      if (const auto patch = measure(inverseDepth, left, top, 5, divideUp(stride, 4)))
+        narrow.push_back(*patch);
+    }
+  }
+  DepthNoise noise{.relativeFloor = 5e-4, .absoluteFloor = static_cast<float>(0.35 * unit)};
+  if (wide.empty()) wide = narrow;
+  if (wide.empty()) return noise;
+
+  noise.medianInverseDepth = static_cast<float>(quantile(wide, 0.5, &Patch::inverseDepth));
+  noise.power = estimatePower(wide, noise.medianInverseDepth);
+  const auto amplitude = [&](const Patch& patch) {
+    return patch.deviation / DepthNoise{.amplitude = 1, .power = noise.power}.deviation(patch.inverseDepth);
+  };
+  noise.amplitude = static_cast<float>(1.1 * quantile(wide, flatShare, amplitude));
+  if (!narrow.empty()) {
+    // Where the floor holds the deviation up, the scatter that was measured says little.
+    const double measured = DepthNoise{noise.amplitude, noise.power}.deviation(noise.medianInverseDepth);
+    const double most = measured < noise.deviation(noise.medianInverseDepth) ? 1.5 : 4;
+    noise.correlation = std::clamp(noise.amplitude / (quantile(narrow, 0.5, amplitude) + 1e-30), 1.0, most);
+    noise.amplitude *= static_cast<float>(1 + 0.25 * (noise.correlation - 1));
+  }
+  return noise;
+}
+
+}  // namespace histocut

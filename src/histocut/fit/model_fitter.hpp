@@ -1,0 +1,268 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "histocut/core/convergence.hpp"
+#include "histocut/core/progress.hpp"
+#include "histocut/energy/labelling.hpp"
+#include "histocut/fit/label_layout.hpp"
+
+namespace histocut {
+
+/// Fitting costs are in nats, times this.
+inline constexpr double costScale = 256;
+
+/// The loop that fits many models at once (Nilsson 2015, 2.2.4; PEARL, Isack and Boykov 2012): propose,
+/// expand, refit, merge, dissolve, repeat. It lowers the energy of a Labelling in which label 0 is the
+/// outlier and label k is models[k]. `Family` knows the sites and the kind of model:
+///
+///   Model
+///   outlierCost(site), cost(model, site)  Data costs.
+///   fit(sites, start)                     The model of these sites, if they determine one.
+///   mayMerge(first, second)               A quick test that two models are worth fitting as one.
+///   propose(fitter)                       Calls fitter.tryModel for new models.
+///   reach                                 Whether a label is offered to all sites, or spreads from its
+///   border.
+template <typename Family>
+class ModelFitter {
+ public:
+  using Model = typename Family::Model;
+
+  /// Labels must fit 16 bits, and merging is quadratic in their number.
+  static constexpr int maxModels = 2000;
+
+  /// models[0] stands for the outlier, and is not read.
+  ModelFitter(Family& family, Labelling labelling, std::vector<Model> models, int64_t labelCost)
+      : family_(family),
+        labelling_(std::move(labelling)),
+        models_(std::move(models)),
+        layout_(labelling_, family.pairwise()) {
+    setLabelCost(labelCost);
+  }
+
+  ModelFitter(const ModelFitter&) = delete;
+  ModelFitter& operator=(const ModelFitter&) = delete;
+
+  const Labelling& labelling() const { return labelling_; }
+  const std::vector<Model>& models() const { return models_; }
+  Label labelCount() const { return static_cast<Label>(models_.size()); }
+  int64_t labelCost() const { return labelCost_; }
+
+  void setLabelCost(int64_t cost) {
+    labelCost_ = cost;
+    for (Label label = 0; label < labelCount(); ++label) labelling_.setLabelCost(label, label > 0 ? cost : 0);
+  }
+
+  /// Iterates until the energy falls by no more than `tolerance`, in integer costs.
+  Convergence run(int maxIterations, int64_t tolerance, Progress progress) {
+    Convergence result{.energy = {}, .stop = Stop::MaxIterations, .trace = {}};
+    for (int iteration = 0; iteration < maxIterations && result.stop != Stop::Converged; ++iteration) {
+      progress_ = progress.part(iteration / (iteration + 2.0), (iteration + 1) / (iteration + 3.0));
+      fall_ = 0;
+      family_.propose(*this);
+      expandLabels();
+      layout_.update(labelCount());
+      refitModels();
+      if (mergeModels()) layout_.update(labelCount());
+      dissolveModels();
+      result.energy = labelling_.energy(costScale);
+      result.trace.push_back(result.energy.total());
+      if (fall_ <= tolerance) result.stop = Stop::Converged;
+    }
+    return result;
+  }
+
+  /// For a family to call now and then while it proposes, so that the caller can cancel.
+  void reportProposing(double fraction) const { progress_.report(fraction / 2); }
+
+  /// Offers a new model to `sites`, and keeps it if it pays for its label.
+  bool tryModel(const Model& model, std::span<const Site> sites) {
+    Label label = 1;
+    while (label < labelCount() && labelling_.population(label) > 0) ++label;
+    if (label > maxModels) return false;
+    if (label == labelCount()) models_.emplace_back();
+    models_[label] = model;
+    labelling_.setLabelCost(label, labelCost_);
+    const int64_t fall = expand(label, sites);
+    fall_ += fall;
+    return fall > 0;
+  }
+
+  /// Calls change(model, members) for each model, whatever that does to the energy: for what a family knows
+  /// beyond it. If that answers false, the members become outliers.
+  template <typename Keep>
+  void keepModelsIf(Keep keep) {
+    layout_.update(labelCount());
+    for (Label label = 1; label < labelCount(); ++label) {
+      const std::span<const Site> members = layout_.members(label);
+      if (!members.empty() && !keep(models_[label], members)) assign(0, members);
+    }
+  }
+
+  /// Merges the pairs for which same(first, second, touching) holds, whatever that does to the energy.
+  template <typename Same>
+  void mergeModelsIf(Same same) {
+    layout_.update(labelCount());
+    forEachPair([&](Label first, Label second) {
+      return same(models_[first], models_[second], layout_.borderCost(first, second) > 0) &&
+             merge(first, second, std::numeric_limits<int32_t>::max() * int64_t{costLimit});
+    });
+  }
+
+  /// The labels in use, by falling population.
+  std::vector<Label> largestFirst() const {
+    std::vector<Label> order;
+    for (Label label = 1; label < labelCount(); ++label) {
+      if (labelling_.population(label) > 0) order.push_back(label);
+    }
+    std::ranges::sort(order, {},
+                      [&](Label label) { return std::pair(-labelling_.population(label), label); });
+    return order;
+  }
+
+  /// Each site's label, numbered from 1 in the order of largestFirst.
+  std::vector<uint16_t> rankedLabels() const {
+    std::vector<uint16_t> ranks(models_.size());
+    for (uint16_t rank = 0; const Label label : largestFirst()) ranks[label] = ++rank;
+    std::vector<uint16_t> labels(labelling_.labels().size());
+    std::ranges::transform(labelling_.labels(), labels.begin(), [&](Label label) { return ranks[label]; });
+    return labels;
+  }
+
+  Labelling& labelling() { return labelling_; }
+
+ private:
+  Cost costOf(Label label, Site site) const {
+    return label == 0 ? family_.outlierCost(site) : family_.cost(models_[label], site);
+  }
+
+  void assign(Label label, std::span<const Site> sites) {
+    for (const Site site : sites) labelling_.assign(site, label, costOf(label, site));
+  }
+
+  int64_t expand(Label label, std::span<const Site> sites) {
+    costs_.resize(sites.size());
+    std::ranges::transform(sites, costs_.begin(), [&](Site site) { return costOf(label, site); });
+    return labelling_.expand(label, sites, costs_);
+  }
+
+  void expandLabels() {
+    layout_.update(labelCount());
+    // The outlier comes last, and takes only what no model has wanted.
+    for (Label label = labelCount() - 1; label >= 0; --label) {
+      if (label > 0 && labelling_.population(label) == 0) continue;
+      const auto mayGain = [&](Site site) {
+        return costOf(label, site) < labelling_.dataCosts()[site] + family_.slack();
+      };
+      fall_ += expand(label, layout_.reach(label, family_.reach(), mayGain));
+      progress_.report(1 - 0.5 * label / labelCount());
+    }
+  }
+
+  /// How much the data term rises if `model` takes over `sites`.
+  int64_t riseUnder(const Model& model, std::span<const Site> sites) const {
+    int64_t rise = 0;
+    for (const Site site : sites) rise += family_.cost(model, site) - labelling_.dataCosts()[site];
+    return rise;
+  }
+
+  void refitModels() {
+    for (Label label = 1; label < labelCount(); ++label) {
+      const std::span<const Site> members = layout_.members(label);
+      if (members.empty() || family_.isSettled(models_[label], members.size())) continue;
+      const std::optional<Model> model = family_.fit(members, models_[label]);
+      const int64_t rise = model ? riseUnder(*model, members) : 0;
+      if (!model || rise >= 0) continue;
+      models_[label] = *model;
+      assign(label, members);
+      fall_ -= rise;
+    }
+  }
+
+  /// Fits one model to both labels' sites, unless that raises the data term by `saving` or more.
+  bool merge(Label first, Label second, int64_t saving) {
+    std::vector<Site> both(layout_.members(first).begin(), layout_.members(first).end());
+    both.insert(both.end(), layout_.members(second).begin(), layout_.members(second).end());
+    const std::optional<Model> model = family_.fit(both, models_[first]);
+    const int64_t rise = model ? riseUnder(*model, both) : 0;
+    if (!model || rise >= saving) return false;
+    models_[first] = *model;
+    assign(first, both);
+    layout_.join(first, second);
+    fall_ += labelCost_;
+    return true;
+  }
+
+  /// Calls merged(larger, smaller) for the pairs of labels in use, and returns whether any answered true.
+  template <typename Merged>
+  bool forEachPair(Merged merged) {
+    const std::vector<Label> order = largestFirst();
+    bool any = false;
+    for (size_t i = 0; i < order.size(); ++i) {
+      for (size_t j = i + 1; j < order.size() && labelling_.population(order[i]) > 0; ++j) {
+        if (labelling_.population(order[j]) > 0 && merged(order[i], order[j])) any = true;
+      }
+    }
+    return any;
+  }
+
+  /// The histogram term is left out of the saving: a merge can only lower it.
+  bool mergeModels() {
+    return forEachPair([&](Label first, Label second) {
+      const int64_t border = layout_.borderCost(first, second);
+      const int64_t saving = labelCost_ + border;
+      return family_.mayMerge(models_[first], models_[second], border > 0, saving) &&
+             merge(first, second, saving);
+    });
+  }
+
+  /// An expansion frees a label only if one other takes all its sites. This shares them out among several.
+  void dissolveModels() {
+    const std::vector<Label> order = largestFirst();
+    for (auto label = order.rbegin(); label != order.rend(); ++label) {
+      const std::span<const Site> members = layout_.members(*label);
+      if (std::ssize(members) != labelling_.population(*label)) continue;
+      std::vector<Label> heirs{0};
+      int64_t saving = labelCost_;
+      for (const auto& [other, cost] : layout_.neighbours(*label)) {
+        saving += cost;
+        if (other > 0 && labelling_.population(other) > 0) heirs.push_back(other);
+      }
+      int64_t leastRise = 0;
+      for (size_t i = 0; i < members.size() && leastRise < saving; ++i) {
+        Cost least = costLimit;
+        for (const Label heir : heirs) least = std::min(least, costOf(heir, members[i]));
+        leastRise += least - labelling_.dataCosts()[members[i]];
+      }
+      if (leastRise < saving) dissolve(*label, members, heirs);
+    }
+  }
+
+  void dissolve(Label label, std::span<const Site> members, std::span<const Label> heirs) {
+    constexpr Cost eviction = costLimit / 2;
+    for (const Site site : members) labelling_.assign(site, label, labelling_.dataCosts()[site] + eviction);
+    int64_t fall = -std::ssize(members) * eviction;
+    for (const Label heir : heirs) fall += expand(heir, members);
+    if (fall > 0 && labelling_.population(label) == 0) {
+      fall_ += fall;
+    } else {
+      assign(label, members);
+    }
+  }
+
+  Family& family_;
+  Labelling labelling_;
+  std::vector<Model> models_;
+  LabelLayout layout_;
+  int64_t labelCost_ = 0;
+  int64_t fall_ = 0;  ///< Of the energy, in this iteration.
+  Progress progress_;
+  std::vector<Cost> costs_;
+};
+
+}  // namespace histocut

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "histocut/fit/depth_samples.hpp"
+
+/// What the energy cannot tell. It would gladly tile a ball with facets, and follow a sensor's warp across a
+/// wall with several planes, since both lower the residuals.
+namespace histocut {
+
+/// The cosine of the angle between two planes.
+double cosineBetween(const InverseDepthPlane& first, const InverseDepthPlane& second,
+                     const Intrinsics& camera);
+
+/// Whether a plane's samples pin it down: it is not seen edge-on, like the stray points between an object and
+/// its background, and it is several times wider than the noise is deep.
+bool isWellSeen(const PlaneModel& model, const Intrinsics& camera, double correlation);
+
+/// Whether the surface under `sites` clearly bends away from their plane.
+bool isCurved(const PlaneModel& model, std::span<const DepthSample> samples, std::span<const Site> sites,
+              const Intrinsics& camera);
+
+/// Whether two planes differ by no more than a sensor warps one. `area` is as in PlaneModel::fit.
+bool isSameSurface(const PlaneModel& first, const PlaneModel& second, bool touching, double area,
+                   const Intrinsics& camera);
+
+}  // namespace histocut

@@ -1,0 +1,245 @@
+#include "histocut/fit/planes.hpp"
+
+#include <cmath>
+#include <memory>
+#include <utility>
+
+#include "histocut/core/math.hpp"
+#include "histocut/fit/plane_family.hpp"
+#include "histocut/fit/plane_shape.hpp"
+#include "histocut/fit/regions.hpp"
+#include "histocut/fit/weights.hpp"
+#include "histocut/image/color_bins.hpp"
+
+namespace histocut {
+namespace {
+
+/// The defaults are set for frames of this size, and follow the size of larger ones.
+constexpr double usualPixels = 640 * 480;
+
+/// The search starts on about this many samples.
+constexpr double coarseSamples = usualPixels / 16;
+
+/// What stays the same from level to level.
+struct Frame {
+  Plane<float> inverseDepth;
+  Intrinsics camera;
+  int coarsestStride;
+  DepthNoise noise;
+  double pixelArea;  ///< In pixels of a frame of the usual size.
+  double labelCost;
+
+  Frame(const DepthView& depth, const PlaneOptions& options)
+      : inverseDepth(depthInMetres(depth, options.camera, maxDepthPixels)),
+        camera(resolveIntrinsics(options.camera, depth.width, depth.height)) {
+    // Far outside this range, squares of inverse depth would leave the range of a float.
+    for (float& value : inverseDepth.data) value = value > 1e-9F && value < 1e9F ? 1 / value : 0;
+    const auto pixels = static_cast<double>(inverseDepth.data.size());
+    coarsestStride = std::max(1, roundTo(std::sqrt(pixels / coarseSamples)));
+    const bool rounded = std::holds_alternative<std::span<const uint16_t>>(depth.data);
+    noise = estimateNoise(inverseDepth, coarsestStride,
+                          rounded ? 1 / options.camera.depthScale.value_or(1000) : 0);
+    if (options.noise) {
+      const float w = noise.medianInverseDepth;
+      noise = {1, noise.power, 0, 0, noise.correlation, w};
+      noise.amplitude = static_cast<float>(*options.noise) * w * w / noise.deviation(w);
+    }
+    pixelArea = std::min(1.0, usualPixels / pixels);
+    const double forUsualSize = 100 * noise.correlation * noise.correlation;
+    labelCost = options.labelCost.value_or(std::max(40.0, forUsualSize * pixels / usualPixels));
+  }
+};
+
+/// The fit on one sample from each stride × stride cell.
+class Level {
+ public:
+  /// It starts from the planes of a coarser level, or with nothing but outliers.
+  Level(const Frame& frame, const PlaneOptions& options, int stride, const Level* coarser)
+      : stride_(stride),
+        family_(
+            sampleDepth(frame.inverseDepth, frame.noise, stride),
+            {.camera = frame.camera,
+             .area = frame.pixelArea * stride * stride,
+             .correlation = frame.noise.correlation,
+             .outlierCost = roundTo(options.outlierCost * costScale),
+             .smoothness = roundTo(options.smoothness * costScale * (stride > 1 ? 0.6 : 1) *
+                                   (1 + 0.7 * (frame.noise.correlation - 1))),
+             .reach = coarser == nullptr ? 1000 : 6,
+             .proposalRounds = coarser == nullptr ? 3 : (coarser->stride_ == frame.coarsestStride ? 1 : 0),
+             .seed = options.seed}),
+        fitter_(family_, startFrom(coarser), modelsOf(coarser),
+                roundTo<int64_t>(frame.labelCost * costScale * (stride > 1 ? 2.0 : 1) / (stride * stride))) {}
+
+  Convergence run(int maxIterations, Progress progress) {
+    const auto tolerance =
+        static_cast<int64_t>((stride_ > 1 ? 0.004 : 0.01) * costScale * family_.graph().siteCount());
+    return fitter_.run(maxIterations, tolerance, progress);
+  }
+
+  /// Joins the parts of warped planes, and gives up the facets of curved surfaces.
+  void judgeShapes() {
+    const PlaneFamily::Settings& settings = family_.settings();
+    fitter_.mergeModelsIf([&](const PlaneModel& first, const PlaneModel& second, bool touching) {
+      return isSameSurface(first, second, touching, settings.area, settings.camera);
+    });
+    fitter_.keepModelsIf([&](const PlaneModel& model, std::span<const Site> members) {
+      if (!isWellSeen(model, settings.camera, settings.correlation)) return false;
+      if (members.size() * settings.area < 0 ||
+          !isCurved(model, family_.samples().data, members, settings.camera))
+        return true;
+      for (const Site site : members) family_.clutter()[site] = 1;
+      return false;
+    });
+  }
+
+  /// Adds the histogram term, on a level that has every pixel.
+  void addColors(const ImageView& color, const PlaneOptions& options) {
+    ColorBins bins(readPixels(color, color.bounds()), options.bins);
+    // Missing pixels are all outliers. In a bin of their own, they draw no others to that label.
+    for (size_t site = 0; site < bins.ofPixel.data.size(); ++site) {
+      if (family_.samples().data[site].missing()) bins.ofPixel.data[site] = bins.count();
+    }
+    fitter_.labelling().setHistogram(bins.ofPixel.data, options.histogramWeight * costScale);
+  }
+
+  /// The planes by falling size, and the labels that go with them.
+  void describe(PlanesResult& result) const;
+
+ private:
+  std::vector<PlaneModel> modelsOf(const Level* coarser) const {
+    if (coarser == nullptr) return {PlaneModel{}};
+    std::vector<PlaneModel> models = coarser->fitter_.models();
+    const double ratio = static_cast<double>(coarser->stride_) / stride_;
+    for (PlaneModel& model : models) model.moments = model.moments * (ratio * ratio);
+    return models;
+  }
+
+  Labelling startFrom(const Level* coarser) {
+    std::vector<Label> labels(family_.graph().siteCount());
+    std::vector<Cost> costs(labels.size());
+    for (Site site = 0; site < std::ssize(costs); ++site) costs[site] = family_.outlierCost(site);
+    if (coarser != nullptr) inherit(*coarser, labels, costs);
+    return {family_.graph(), family_.pairwise(), std::move(labels), std::move(costs)};
+  }
+
+  /// Each sample takes the cheapest label in and around its coarser cell, with that of the cell favoured.
+  void inherit(const Level& coarser, std::span<Label> labels, std::span<Cost> costs) {
+    const SiteGraph& cells = coarser.family_.graph();
+    const std::vector<Label>& cellLabels = coarser.fitter_.labelling().labels();
+    const auto finer = [&](int coordinate) { return divideUp(coordinate * coarser.stride_, stride_); };
+    std::vector<Label> rivals;
+    cells.forEachSiteIn(cells.bounds(), [&](Site cell, int) {
+      const int x = cell % cells.width();
+      const int y = cell / cells.width();
+      const Rect area =
+          Rect{finer(x), finer(y), finer(x + 1), finer(y + 1)}.intersection(family_.graph().bounds());
+      const Label own = cellLabels[cell];
+      const auto offer = [&](Label label, Cost handicap) {
+        const PlaneModel model = coarser.fitter_.models()[label];
+        family_.graph().forEachSiteIn(area, [&](Site site, int) {
+          const Cost cost = family_.cost(model, site);
+          if (cost + (labels[site] == own ? handicap : 0) >= costs[site]) return;
+          labels[site] = label;
+          costs[site] = cost;
+        });
+      };
+      const Cost favour = 1 * family_.settings().smoothness;
+      if (own > 0) offer(own, 0);
+      rivals.assign({0, own});
+      cells.forEachEdgeAt(cell, [&](const Edge& edge) {
+        const Label rival = cellLabels[edge.first + edge.second - cell];
+        if (std::ranges::find(rivals, rival) != rivals.end()) return;
+        rivals.push_back(rival);
+        offer(rival, favour);
+      });
+      if (coarser.family_.clutter()[cell] != 0) {
+        family_.graph().forEachSiteIn(area, [&](Site site, int) { family_.clutter()[site] = 1; });
+      }
+    });
+  }
+
+  int stride_;
+  PlaneFamily family_;
+  ModelFitter<PlaneFamily> fitter_;
+};
+
+void Level::describe(PlanesResult& result) const {
+  const Plane<DepthSample>& samples = family_.samples();
+  result.labels.data = fitter_.rankedLabels();
+  result.labels.width = samples.width;
+  result.labels.height = samples.height;
+  result.regions = numberRegions(result.labels);
+
+  const std::vector<Label> order = fitter_.largestFirst();
+  std::vector<InverseDepthPlane> planes(1);
+  for (const Label label : order) planes.push_back(fitter_.models()[label].plane);
+  // A point's distance from the plane is (ŵ − w) / w times the plane's from the camera.
+  std::vector<double> squares(planes.size());
+  for (size_t site = 0; site < samples.data.size();) {
+    const uint16_t rank = result.labels.data[site];
+    const InverseDepthPlane plane = planes[rank];
+    double sum = 0;
+    for (; site < samples.data.size() && result.labels.data[site] == rank; ++site) {
+      if (rank == 0) continue;
+      const DepthSample& sample = samples.data[site];
+      const double error = plane.at(sample.x, sample.y) / sample.w - 1;
+      sum += error * error;
+    }
+    squares[rank] += sum;
+  }
+  for (size_t rank = 1; rank < planes.size(); ++rank) {
+    const Vector3 dual = planes[rank].dual(family_.settings().camera);
+    const double distance = 1 / dual.length();
+    const int pixels = fitter_.labelling().population(order[rank - 1]);
+    result.planes.push_back(
+        {dual * -distance, distance, pixels, distance * std::sqrt(squares[rank] / pixels)});
+  }
+}
+
+void requireOptions(const DepthView& depth, const PlaneOptions& options) {
+  requireSize("depth", depth.width, depth.height, maxDepthPixels);
+  requireFitWeights(options);
+  if (options.noise) requireInRange("noise", *options.noise, 1e-9, 1e6);
+  if (!options.color) return;
+  requireImage("color", *options.color, maxDepthPixels);
+  if (options.color->width != depth.width || options.color->height != depth.height) {
+    failInvalid({"color is ", options.color->width, "×", options.color->height,
+                 "; it must be registered with the depth and have its size, ", depth.width, "×",
+                 depth.height});
+  }
+}
+
+}  // namespace
+
+PlanesResult fitPlanes(const DepthView& depth, const PlaneOptions& options) {
+  requireOptions(depth, options);
+  const Progress progress(options.onProgress);
+  const Frame frame(depth, options);
+  progress.report(0.05);
+
+  auto level = std::make_unique<Level>(frame, options, frame.coarsestStride, nullptr);
+  double done = 0.05;
+  for (int stride = frame.coarsestStride;;) {
+    const double from = std::exchange(done, (done + 0.6) / 2);
+    level->run(options.maxIterations, progress.part(from, done));
+    level->judgeShapes();
+    stride = stride < 6 ? 1 : (stride + 2) / 4;
+    level = std::make_unique<Level>(frame, options, stride, level.get());
+    if (stride == 1) break;
+  }
+  level->run(1, progress.part(done, 0.7));
+  level->judgeShapes();
+  done = 0.7;
+  if (options.color && options.histogramWeight > 0) level->addColors(*options.color, options);
+
+  PlanesResult result;
+  static_cast<Convergence&>(result) = level->run(options.maxIterations, progress.part(done, 1));
+  level->describe(result);
+  result.intrinsics = frame.camera;
+  const double w = frame.noise.medianInverseDepth;
+  result.noise = options.noise.value_or(frame.noise.deviation(frame.noise.medianInverseDepth) / (w * w));
+  progress.report(1);
+  return result;
+}
+
+}  // namespace histocut

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "histocut/core/plane.hpp"
+
+namespace histocut {
+
+/// Numbers the 4-connected pieces of equal label from 1, in reading order. Label 0 stays 0.
+Plane<uint32_t> numberRegions(const PlaneView<uint16_t>& labels);
+
+}  // namespace histocut

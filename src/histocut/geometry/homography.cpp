@@ -1,0 +1,57 @@
+#include "histocut/geometry/homography.hpp"
+
+#include <limits>
+
+namespace histocut {
+
+Homography Homography::after(const Homography& first) const {
+  Homography product{{}};
+  for (int i = 0; i < 9; ++i) {
+    for (int k = 0; k < 3; ++k) product.h[i] += h[i / 3 * 3 + k] * first.h[3 * k + i % 3];
+  }
+  return product;
+}
+
+double Homography::squaredError(const Match& match) const {
+  constexpr double infinite = std::numeric_limits<double>::infinity();
+  const Vector3 mapped = map(match.x1, match.y1);
+  if (!(mapped.z > 0)) return infinite;
+  const double scale = 1 / mapped.z;
+  const double x = mapped.x * scale;
+  const double y = mapped.y * scale;
+  // The map's Jacobian J. The error's covariance is I + J Jᵀ.
+  const double xByX = (h[0] - x * h[6]) * scale;
+  const double xByY = (h[1] - x * h[7]) * scale;
+  const double yByX = (h[3] - y * h[6]) * scale;
+  const double yByY = (h[4] - y * h[7]) * scale;
+  const double xx = xByX * xByX + xByY * xByY;
+  const double xy = xByX * yByX + xByY * yByY;
+  const double yy = yByX * yByX + yByY * yByY;
+  constexpr double mostStretch = 12;
+  const double area = std::abs(xByX * yByY - xByY * yByX);
+  if (!(xx + yy < mostStretch * mostStretch && xx + yy < mostStretch * mostStretch * area * area))
+    return infinite;
+  const double dx = x - match.x2;
+  const double dy = y - match.y2;
+  return (dx * dx * (1 + yy) - 2 * dx * dy * xy + dy * dy * (1 + xx)) / ((1 + xx) * (1 + yy) - xy * xy);
+}
+
+void HomographyFit::add(const Match& match, double weight) {
+  const double x = match.x1 - centre_.x1;
+  const double y = match.y1 - centre_.y1;
+  const double u = match.x2 - centre_.x2;
+  const double v = match.y2 - centre_.y2;
+  equations_.add({x, y, 1, 0, 0, 0, -u * x, -u * y}, u, weight);
+  equations_.add({0, 0, 0, x, y, 1, -v * x, -v * y}, v, weight);
+}
+
+std::optional<Homography> HomographyFit::solve() const {
+  const auto solution = equations_.solve();
+  if (!solution) return std::nullopt;
+  const auto& s = *solution;
+  const Homography centred{{s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7], 1}};
+  return Homography{{1, 0, centre_.x2, 0, 1, centre_.y2, 0, 0, 1}}.after(centred).after(
+      {{1, 0, -centre_.x1, 0, 1, -centre_.y1, 0, 0, 1}});
+}
+
+}  // namespace histocut

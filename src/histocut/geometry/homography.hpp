@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "histocut/geometry/least_squares.hpp"
+#include "histocut/geometry/vector.hpp"
+
+namespace histocut {
+
+/// A point in view 1 and the same in view 2.
+struct Match {
+  double x1 = 0;
+  double y1 = 0;
+  double x2 = 0;
+  double y2 = 0;
+
+  auto operator<=>(const Match&) const = default;
+};
+
+/// A projective map of the plane: a 3×3 matrix, row by row.
+struct Homography {
+  std::array<double, 9> h{1, 0, 0, 0, 1, 0, 0, 0, 1};
+
+  /// In homogeneous coordinates.
+  Vector3 map(double x, double y) const {
+    return {h[0] * x + h[1] * y + h[2], h[3] * x + h[4] * y + h[5], h[6] * x + h[7] * y + h[8]};
+  }
+
+  /// The map that applies `first`, then this one.
+  Homography after(const Homography& first) const;
+
+  /// The squared distance that a match must move, in both views together, to agree with the map: Sampson's
+  /// first-order estimate. It is infinite beyond the horizon, where z ≤ 0, and where the map changes lengths
+  /// more than two views of a plane plausibly do.
+  double squaredError(const Match& match) const;
+};
+
+/// The direct linear transform, on coordinates of about unit size. It fixes z = 1 at `centre`, which any
+/// plane's own points allow.
+class HomographyFit {
+ public:
+  explicit HomographyFit(const Match& centre) : centre_(centre) {}
+
+  void add(const Match& match, double weight = 1);
+
+  /// Nothing if the matches leave the map open, as they do on one line.
+  std::optional<Homography> solve() const;
+
+ private:
+  Match centre_;
+  LeastSquares<8> equations_;
+};
+
+}  // namespace histocut
