@@ -53,8 +53,8 @@ int estimatePower(std::span<const Patch> patches, double middle) {
   };
   const double depths = ratio(0.5, &Patch::inverseDepth);
   if (depths < 1.15) return 0;
-  return roundTo(
-      std::clamp(portableLog(ratio(flatShare, &Patch::deviation)) / portableLog(depths), 0.0, 2.0));
+  const double power = portableLog(ratio(flatShare, &Patch::deviation)) / portableLog(depths);
+  return power < 0.9 ? 0 : (power < 1.5 ? 1 : 2);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, doubl
         narrow.push_back(*patch);
     }
   }
-  DepthNoise noise{.relativeFloor = 5e-4, .absoluteFloor = static_cast<float>(0.35 * unit)};
+  DepthNoise noise{.relativeFloor = 8e-4, .absoluteFloor = static_cast<float>(0.35 * unit)};
   if (wide.empty()) wide = narrow;
   if (wide.empty()) return noise;
 

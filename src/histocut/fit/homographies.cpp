@@ -82,9 +82,9 @@ std::unique_ptr<Fitter> search(HomographyFamily& family, int64_t labelCost, int 
                        std::vector<Cost>(count, family.outlierCost(0)));
     auto fitter = std::make_unique<Fitter>(family, std::move(outliers), std::vector<HomographyModel>(1),
                                            roundTo<int64_t>(labelCost * 0.5));
-    fitter->run(std::min(maxIterations, 3), labelCost / 20, part.part(0, 0.5));
+    fitter->settle(std::min(maxIterations, 3), labelCost / 20, part.part(0, 0.5));
     fitter->setLabelCost(labelCost);
-    fitter->run(maxIterations, labelCost / 20, part.part(0.5, 1));
+    fitter->settle(maxIterations, labelCost / 20, part.part(0.5, 1));
     if (!best || fitter->labelling().energy().total() < best->labelling().energy().total())
       best = std::move(fitter);
   }

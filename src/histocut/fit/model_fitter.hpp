@@ -62,19 +62,16 @@ class ModelFitter {
   Convergence run(int maxIterations, int64_t tolerance, Progress progress) {
     Convergence result{.energy = {}, .stop = Stop::MaxIterations, .trace = {}};
     for (int iteration = 0; iteration < maxIterations && result.stop != Stop::Converged; ++iteration) {
-      progress_ = progress.part(iteration / (iteration + 2.0), (iteration + 1) / (iteration + 3.0));
-      fall_ = 0;
-      family_.propose(*this);
-      expandLabels();
-      layout_.update(labelCount());
-      refitModels();
-      if (mergeModels()) layout_.update(labelCount());
-      dissolveModels();
+      if (step(iteration, progress) <= tolerance) result.stop = Stop::Converged;
       result.energy = labelling_.energy(costScale);
       result.trace.push_back(result.energy.total());
-      if (fall_ <= tolerance) result.stop = Stop::Converged;
     }
     return result;
+  }
+
+  /// The same, for a stage whose energies nobody reads.
+  void settle(int maxIterations, int64_t tolerance, Progress progress) {
+    for (int iteration = 0; iteration < maxIterations && step(iteration, progress) > tolerance;) ++iteration;
   }
 
   /// For a family to call now and then while it proposes, so that the caller can cancel.
@@ -85,9 +82,17 @@ class ModelFitter {
     Label label = 1;
     while (label < labelCount() && labelling_.population(label) > 0) ++label;
     if (label > maxModels) return false;
-    if (label == labelCount()) models_.emplace_back();
+    if (label == labelCount()) {
+      models_.emplace_back();
+      moved_ = true;
+    }
     models_[label] = model;
     labelling_.setLabelCost(label, labelCost_);
+    return offer(label, sites);
+  }
+
+  /// Offers a label to `sites`, and returns whether any took it.
+  bool offer(Label label, std::span<const Site> sites) {
     const int64_t fall = expand(label, sites);
     fall_ += fall;
     return fall > 0;
@@ -97,17 +102,20 @@ class ModelFitter {
   /// beyond it. If that answers false, the members become outliers.
   template <typename Keep>
   void keepModelsIf(Keep keep) {
-    layout_.update(labelCount());
+    updateLayout();
     for (Label label = 1; label < labelCount(); ++label) {
       const std::span<const Site> members = layout_.members(label);
-      if (!members.empty() && !keep(models_[label], members)) assign(0, members);
+      if (!members.empty() && !keep(models_[label], members)) {
+        assign(0, members);
+        moved_ = true;
+      }
     }
   }
 
   /// Merges the pairs for which same(first, second, touching) holds, whatever that does to the energy.
   template <typename Same>
   void mergeModelsIf(Same same) {
-    layout_.update(labelCount());
+    updateLayout();
     forEachPair([&](Label first, Label second) {
       return same(models_[first], models_[second], layout_.borderCost(first, second) > 0) &&
              merge(first, second, std::numeric_limits<int32_t>::max() * int64_t{costLimit});
@@ -137,6 +145,22 @@ class ModelFitter {
   Labelling& labelling() { return labelling_; }
 
  private:
+  /// One iteration. Returns how far the energy fell.
+  int64_t step(int iteration, Progress progress) {
+    progress_ = progress.part(iteration / (iteration + 2.0), (iteration + 1) / (iteration + 3.0));
+    fall_ = 0;
+    family_.propose(*this);
+    expandLabels();
+    refitModels();
+    mergeModels();
+    dissolveModels();
+    return fall_;
+  }
+
+  void updateLayout() {
+    if (std::exchange(moved_, false)) layout_.update(labelCount());
+  }
+
   Cost costOf(Label label, Site site) const {
     return label == 0 ? family_.outlierCost(site) : family_.cost(models_[label], site);
   }
@@ -148,18 +172,20 @@ class ModelFitter {
   int64_t expand(Label label, std::span<const Site> sites) {
     costs_.resize(sites.size());
     std::ranges::transform(sites, costs_.begin(), [&](Site site) { return costOf(label, site); });
-    return labelling_.expand(label, sites, costs_);
+    const int64_t fall = labelling_.expand(label, sites, costs_);
+    moved_ |= fall > 0;
+    return fall;
   }
 
   void expandLabels() {
-    layout_.update(labelCount());
+    updateLayout();
     // The outlier comes last, and takes only what no model has wanted.
     for (Label label = labelCount() - 1; label >= 0; --label) {
       if (label > 0 && labelling_.population(label) == 0) continue;
       const auto mayGain = [&](Site site) {
         return costOf(label, site) < labelling_.dataCosts()[site] + family_.slack();
       };
-      fall_ += expand(label, layout_.reach(label, family_.reach(), mayGain));
+      offer(label, layout_.reach(label, family_.reach(), mayGain));
       progress_.report(1 - 0.5 * label / labelCount());
     }
   }
@@ -172,6 +198,7 @@ class ModelFitter {
   }
 
   void refitModels() {
+    updateLayout();
     for (Label label = 1; label < labelCount(); ++label) {
       const std::span<const Site> members = layout_.members(label);
       if (members.empty() || family_.isSettled(models_[label], members.size())) continue;
@@ -194,26 +221,25 @@ class ModelFitter {
     models_[first] = *model;
     assign(first, both);
     layout_.join(first, second);
+    moved_ = true;
     fall_ += labelCost_;
     return true;
   }
 
-  /// Calls merged(larger, smaller) for the pairs of labels in use, and returns whether any answered true.
-  template <typename Merged>
-  bool forEachPair(Merged merged) {
+  /// Calls visit(larger, smaller) for the pairs of labels that are still in use.
+  template <typename Visit>
+  void forEachPair(Visit visit) {
     const std::vector<Label> order = largestFirst();
-    bool any = false;
     for (size_t i = 0; i < order.size(); ++i) {
       for (size_t j = i + 1; j < order.size() && labelling_.population(order[i]) > 0; ++j) {
-        if (labelling_.population(order[j]) > 0 && merged(order[i], order[j])) any = true;
+        if (labelling_.population(order[j]) > 0) visit(order[i], order[j]);
       }
     }
-    return any;
   }
 
   /// The histogram term is left out of the saving: a merge can only lower it.
-  bool mergeModels() {
-    return forEachPair([&](Label first, Label second) {
+  void mergeModels() {
+    forEachPair([&](Label first, Label second) {
       const int64_t border = layout_.borderCost(first, second);
       const int64_t saving = labelCost_ + border;
       return family_.mayMerge(models_[first], models_[second], border > 0, saving) &&
@@ -223,6 +249,7 @@ class ModelFitter {
 
   /// An expansion frees a label only if one other takes all its sites. This shares them out among several.
   void dissolveModels() {
+    updateLayout();
     const std::vector<Label> order = largestFirst();
     for (auto label = order.rbegin(); label != order.rend(); ++label) {
       const std::span<const Site> members = layout_.members(*label);
@@ -260,7 +287,8 @@ class ModelFitter {
   std::vector<Model> models_;
   LabelLayout layout_;
   int64_t labelCost_ = 0;
-  int64_t fall_ = 0;  ///< Of the energy, in this iteration.
+  int64_t fall_ = 0;   ///< Of the energy, in this iteration.
+  bool moved_ = true;  ///< Whether labels have changed since the layout was updated.
   Progress progress_;
   std::vector<Cost> costs_;
 };

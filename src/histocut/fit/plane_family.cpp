@@ -58,12 +58,12 @@ std::optional<PlaneModel> PlaneFamily::fitBlock(Site corner) const {
   return moments.count >= 7 ? PlaneModel::fit(moments, settings_.area) : std::nullopt;
 }
 
-/// Whether a block is mostly untried, and its samples cost more than `bar` on average.
-bool PlaneFamily::isPromising(Site corner, const Labelling& labelling, Cost bar) const {
+/// Whether a block is mostly untried, and its samples are explained badly.
+bool PlaneFamily::isPromising(Site corner, const Labelling& labelling) const {
   int64_t excess = 0;
   int tried = 0;
   graph_.forEachSiteIn(blockAt(corner), [&](Site site, int) {
-    if (!samples_.data[site].missing()) excess += labelling.dataCosts()[site] - bar;
+    if (!samples_.data[site].missing()) excess += labelling.dataCosts()[site] - badCost();
     tried += tried_[site];
   });
   return excess > 0 && tried < 6;
@@ -73,12 +73,12 @@ bool PlaneFamily::isPromising(Site corner, const Labelling& labelling, Cost bar)
 /// flattest.
 std::vector<Site> PlaneFamily::findSeeds(const Labelling& labelling) {
   std::vector<uint64_t> ranked;
-  const Cost bar = std::min<Cost>(1.3 * costScale, settings_.outlierCost / 2);
   for (int y = 0; y < samples_.height; y += blockSide / 2) {
     for (int x = 0; x < samples_.width; x += blockSide / 2) {
       const Site corner = y * samples_.width + x;
       const Site middle = std::min(corner + samples_.width + 1, graph_.siteCount() - 1);
-      if (labelling.dataCosts()[middle] <= bar || tried_[middle] != 0 || !isPromising(corner, labelling, bar))
+      if (labelling.dataCosts()[middle] <= badCost() || tried_[middle] != 0 ||
+          !isPromising(corner, labelling))
         continue;
       const std::optional<Model> block = fitBlock(corner);
       if (!block) continue;
@@ -103,14 +103,14 @@ std::vector<Site> PlaneFamily::findSeeds(const Labelling& labelling) {
 std::optional<PlaneModel> PlaneFamily::grow(Model model, Site corner, const Labelling& labelling,
                                             bool refitting) {
   component_.clear();
+  gain_ = 0;
   PlaneMoments moments;
   const Cost inlierCost = static_cast<Cost>(2.2 * costScale);
   const auto visit = [&](Site site) {
     if (inComponent_[site] != 0) return;
     const Cost offered = cost(model, site);
-    if (offered >= labelling.dataCosts()[site] + 0 * 256 ||
-        offered > inlierCost + model.logScatter * costScale)
-      return;
+    if (offered >= labelling.dataCosts()[site] || offered > inlierCost + model.logScatter * costScale) return;
+    gain_ += labelling.dataCosts()[site] - offered;
     inComponent_[site] = 1;
     component_.push_back(site);
     samples_.data[site].addTo(moments);
@@ -120,6 +120,7 @@ std::optional<PlaneModel> PlaneFamily::grow(Model model, Site corner, const Labe
     const Site site = component_[next];
     graph_.forEachEdgeAt(site, [&](const Edge& edge) { visit(edge.first + edge.second - site); });
     if (!refitting || component_.size() < refitAt) continue;
+    if (!gainsEnough()) break;
     model = PlaneModel::fit(moments, settings_.area).value_or(model);
     refitAt += refitAt / 2;
   }
@@ -130,26 +131,55 @@ std::optional<PlaneModel> PlaneFamily::grow(Model model, Site corner, const Labe
   return PlaneModel::fit(moments, settings_.area);
 }
 
-/// Whether the component gains enough by its plane, and is more than a bulge in a plane that holds part of
-/// it.
+/// Whether the component gains enough for each site. If not, it is a bulge in the planes that hold it.
+bool PlaneFamily::gainsEnough() const {
+  return gain_ >= int64_t{leastGain()} * std::ssize(component_);
+}
+
+/// Whether the component is off the clutter, and is not the warp of a plane that holds part of it.
 bool PlaneFamily::isNew(const Model& model, const ModelFitter<PlaneFamily>& fitter) const {
-  const Labelling& labelling = fitter.labelling();
   std::vector<size_t> taken(fitter.labelCount());
-  int64_t gain = 0;
   size_t onClutter = 0;
   for (const Site site : component_) {
-    gain += labelling.dataCosts()[site] - cost(model, site);
-    ++taken[labelling.labels()[site]];
+    ++taken[fitter.labelling().labels()[site]];
     onClutter += clutter_[site];
   }
-  if (gain < 1.5 * costScale * component_.size()) return false;
-  if (gain < fitter.labelCost() || 2 * onClutter > component_.size()) return false;
   for (Label label = 1; label < fitter.labelCount(); ++label) {
     if (8 * taken[label] > component_.size() &&
         isSameSurface(fitter.models()[label], model, true, settings_.area, settings_.camera))
       return false;
   }
-  return isWellSeen(model, settings_.camera, settings_.correlation);
+  return 2 * onClutter <= component_.size();
+}
+
+/// The known plane of which the component is a detached piece, such as a wall seen through a gap, or 0.
+Label PlaneFamily::findOwner(const Model& model, const ModelFitter<PlaneFamily>& fitter) const {
+  Label owner = 0;
+  double least = model.moments.meanSquare(model.plane) + 1.0;
+  for (Label label = 1; label < fitter.labelCount(); ++label) {
+    const Model& known = fitter.models()[label];
+    const double variance =
+        model.moments.meanSquare(known.plane) * known.inverseScatter * known.inverseScatter;
+    if (variance >= least || fitter.labelling().population(label) < 4 * std::ssize(component_) ||
+        cosineBetween(known.plane, model.plane, settings_.camera) < 0.97)
+      continue;
+    least = variance;
+    owner = label;
+  }
+  return owner;
+}
+
+/// The component is riddled with samples that the noise kept out. Smoothness may bring them in.
+void PlaneFamily::widenComponent() {
+  for (const Site site : component_) inComponent_[site] = 1;
+  for (size_t next = 0, end = component_.size(); next < end; ++next) {
+    const Site site = component_[next];
+    graph_.forEachEdgeAt(site, [&](const Edge& edge) {
+      const Site neighbour = edge.first + edge.second - site;
+      if (std::exchange(inComponent_[neighbour], 1) == 0) component_.push_back(neighbour);
+    });
+  }
+  for (const Site site : component_) inComponent_[site] = 0;
 }
 
 /// Algorithm 4 of the thesis: sample, take the connected inliers, refit, take them again. A block's moments
@@ -158,29 +188,23 @@ bool PlaneFamily::isNew(const Model& model, const ModelFitter<PlaneFamily>& fitt
 void PlaneFamily::propose(ModelFitter<PlaneFamily>& fitter) {
   if (round_++ >= settings_.proposalRounds) return;
   const Labelling& labelling = fitter.labelling();
-  const Cost bar = std::min<Cost>(1.3 * costScale, settings_.outlierCost / 2);
   tried_ = clutter_;
   const std::vector<Site> seeds = findSeeds(labelling);
   for (size_t i = 0; i < seeds.size(); ++i) {
     if (i % 1024 == 0) fitter.reportProposing(static_cast<double>(i) / seeds.size());
-    if (!isPromising(seeds[i], labelling, bar)) continue;
+    if (!isPromising(seeds[i], labelling)) continue;
     std::optional<Model> model = fitBlock(seeds[i]);
     if (model) model = grow(*model, seeds[i], labelling, true);
-    if (std::ssize(component_) * settings_.outlierCost < fitter.labelCost()) continue;
-    if (model) model = grow(*model, seeds[i], labelling, false);
-    if (!model || !isNew(*model, fitter)) continue;
-    // The component is riddled with samples that the noise kept out. Smoothness may bring them in.
-    const size_t inliers = component_.size();
-    for (const Site site : component_) inComponent_[site] = 1;
-    for (size_t next = 0; next < inliers; ++next) {
-      const Site site = component_[next];
-      graph_.forEachEdgeAt(site, [&](const Edge& edge) {
-        const Site neighbour = edge.first + edge.second - site;
-        if (std::exchange(inComponent_[neighbour], 1) == 0) component_.push_back(neighbour);
-      });
+    if (!model || gain_ < fitter.labelCost() / 4 || !gainsEnough()) continue;
+    model = grow(*model, seeds[i], labelling, false);
+    if (!model || !gainsEnough() || !isNew(*model, fitter)) continue;
+    if (const Label owner = findOwner(*model, fitter); owner > 0) {
+      widenComponent();
+      fitter.offer(owner, component_);
+    } else if (gain_ > fitter.labelCost() && isWellSeen(*model, settings_.camera, settings_.correlation)) {
+      widenComponent();
+      fitter.tryModel(*model, component_);
     }
-    for (const Site site : component_) inComponent_[site] = 0;
-    fitter.tryModel(*model, component_);
   }
 }
 

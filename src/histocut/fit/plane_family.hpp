@@ -59,11 +59,18 @@ class PlaneFamily {
     }
   };
 
+  /// A proposal starts where samples cost more than this on average, and must save `leastGain` on each.
+  Cost badCost() const { return std::min(static_cast<Cost>(2.0 * costScale), settings_.outlierCost * 3 / 4); }
+  Cost leastGain() const { return std::min(static_cast<Cost>(1.5 * costScale), settings_.outlierCost / 2); }
+
   Rect blockAt(Site corner) const;
   std::optional<Model> fitBlock(Site corner) const;
   std::vector<Site> findSeeds(const Labelling& labelling);
-  bool isPromising(Site corner, const Labelling& labelling, Cost bar) const;
+  bool isPromising(Site corner, const Labelling& labelling) const;
   std::optional<Model> grow(Model model, Site corner, const Labelling& labelling, bool refitting);
+  bool gainsEnough() const;
+  Label findOwner(const Model& model, const ModelFitter<PlaneFamily>& fitter) const;
+  void widenComponent();
   bool isNew(const Model& model, const ModelFitter<PlaneFamily>& fitter) const;
 
   Plane<DepthSample> samples_;
@@ -76,6 +83,7 @@ class PlaneFamily {
   std::vector<uint8_t> tried_;  ///< Whether a proposal of this round has covered the site.
   std::vector<uint8_t> inComponent_;
   std::vector<Site> component_;
+  int64_t gain_ = 0;  ///< Of the data term, if the component took its plane.
 };
 
 }  // namespace histocut

@@ -45,9 +45,13 @@ struct Frame {
       noise.amplitude = static_cast<float>(*options.noise) * w * w / noise.deviation(w);
     }
     pixelArea = std::min(1.0, usualPixels / pixels);
-    const double forUsualSize = 100 * noise.correlation * noise.correlation;
+    const double squared = noise.correlation * noise.correlation;
+    const double forUsualSize = std::min(50 * squared * squared, 3000.0);
     labelCost = options.labelCost.value_or(std::max(40.0, forUsualSize * pixels / usualPixels));
   }
+
+  /// Whether a finer level than this may show new planes. Where neighbours err together, it shows only noise.
+  bool hasDetailBelow(int stride) const { return stride == coarsestStride && noise.correlation < 1.7; }
 };
 
 /// The fit on one sample from each stride × stride cell.
@@ -56,24 +60,29 @@ class Level {
   /// It starts from the planes of a coarser level, or with nothing but outliers.
   Level(const Frame& frame, const PlaneOptions& options, int stride, const Level* coarser)
       : stride_(stride),
-        family_(
-            sampleDepth(frame.inverseDepth, frame.noise, stride),
-            {.camera = frame.camera,
-             .area = frame.pixelArea * stride * stride,
-             .correlation = frame.noise.correlation,
-             .outlierCost = roundTo(options.outlierCost * costScale),
-             .smoothness = roundTo(options.smoothness * costScale * (stride > 1 ? 0.6 : 1) *
-                                   (1 + 0.7 * (frame.noise.correlation - 1))),
-             .reach = coarser == nullptr ? 1000 : 6,
-             .proposalRounds = coarser == nullptr ? 3 : (coarser->stride_ == frame.coarsestStride ? 1 : 0),
-             .seed = options.seed}),
+        family_(sampleDepth(frame.inverseDepth, frame.noise, stride),
+                {.camera = frame.camera,
+                 .area = frame.pixelArea * stride * stride,
+                 .correlation = frame.noise.correlation,
+                 .outlierCost = roundTo(options.outlierCost * costScale),
+                 .smoothness = roundTo(options.smoothness * costScale * (stride > 1 ? 0.6 : 1) *
+                                       (1 + 0.7 * (frame.noise.correlation - 1))),
+                 .reach = coarser == nullptr ? 1000 : 6,
+                 .proposalRounds = coarser == nullptr ? 3 : (frame.hasDetailBelow(coarser->stride_) ? 1 : 0),
+                 .seed = options.seed}),
         fitter_(family_, startFrom(coarser), modelsOf(coarser),
                 roundTo<int64_t>(frame.labelCost * costScale * (stride > 1 ? 2.0 : 1) / (stride * stride))) {}
 
   Convergence run(int maxIterations, Progress progress) {
-    const auto tolerance =
-        static_cast<int64_t>((stride_ > 1 ? 0.004 : 0.01) * costScale * family_.graph().siteCount());
-    return fitter_.run(maxIterations, tolerance, progress);
+    return fitter_.run(maxIterations, tolerance(), progress);
+  }
+
+  /// Looks for planes if this level is to, and leaves only those of a plausible shape.
+  void search(int maxIterations, Progress progress) {
+    if (stride_ == 1 && family_.settings().proposalRounds == 0) return;
+    fitter_.settle(std::min(maxIterations, 2 * family_.settings().proposalRounds + (stride_ > 1 ? 1 : -1)),
+                   tolerance(), progress);
+    judgeShapes();
   }
 
   /// Joins the parts of warped planes, and gives up the facets of curved surfaces.
@@ -106,6 +115,10 @@ class Level {
   void describe(PlanesResult& result) const;
 
  private:
+  int64_t tolerance() const {
+    return static_cast<int64_t>((stride_ > 1 ? 0.004 : 0.02) * costScale * family_.graph().siteCount());
+  }
+
   std::vector<PlaneModel> modelsOf(const Level* coarser) const {
     if (coarser == nullptr) return {PlaneModel{}};
     std::vector<PlaneModel> models = coarser->fitter_.models();
@@ -221,19 +234,16 @@ PlanesResult fitPlanes(const DepthView& depth, const PlaneOptions& options) {
   double done = 0.05;
   for (int stride = frame.coarsestStride;;) {
     const double from = std::exchange(done, (done + 0.6) / 2);
-    level->run(options.maxIterations, progress.part(from, done));
-    level->judgeShapes();
+    level->search(options.maxIterations, progress.part(from, done));
     stride = stride < 6 ? 1 : (stride + 2) / 4;
     level = std::make_unique<Level>(frame, options, stride, level.get());
     if (stride == 1) break;
   }
-  level->run(1, progress.part(done, 0.7));
-  level->judgeShapes();
-  done = 0.7;
+  level->search(options.maxIterations, progress.part(done, 0.7));
   if (options.color && options.histogramWeight > 0) level->addColors(*options.color, options);
 
   PlanesResult result;
-  static_cast<Convergence&>(result) = level->run(options.maxIterations, progress.part(done, 1));
+  static_cast<Convergence&>(result) = level->run(options.maxIterations, progress.part(0.7, 1));
   level->describe(result);
   result.intrinsics = frame.camera;
   const double w = frame.noise.medianInverseDepth;

@@ -23,8 +23,8 @@ Plane<uint32_t> numberRegions(const PlaneView<uint16_t>& labels) {
       if (row[left] == 0) continue;
       parents.push_back(runs.size());
       runs.push_back({y, left, right});
-      while (above < rowStart && runs[above].right <= left) ++above;
-      for (size_t other = above; other < rowStart && runs[other].left < right; ++other) {
+      while (above < rowStart && runs[above].right < left) ++above;
+      for (size_t other = above; other < rowStart && runs[other].left <= right; ++other) {
         if (labels(runs[other].left, y - 1) != row[left]) continue;
         const size_t first = rootOf(other);
         const size_t second = rootOf(runs.size() - 1);

@@ -6,7 +6,7 @@
 
 namespace histocut {
 
-/// Numbers the 4-connected pieces of equal label from 1, in reading order. Label 0 stays 0.
+/// Numbers the 8-connected pieces of equal label from 1, in reading order. Label 0 stays 0.
 Plane<uint32_t> numberRegions(const PlaneView<uint16_t>& labels);
 
 }  // namespace histocut
