@@ -1,0 +1,13 @@
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+
+export function formatNumber(value: number): string {
+  return whole.format(value).replace('-', '−');
+}
+
+export function formatTime(milliseconds: number): string {
+  return milliseconds < 1000 ? `${formatNumber(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+export function formatSize({ width, height }: { width: number; height: number }): string {
+  return `${String(width)} × ${String(height)}`;
+}

@@ -1,0 +1,36 @@
+import { button } from './controls';
+import { bind, type Child, h } from './dom';
+import type { Jobs } from './jobs';
+
+const interruptions = {
+  cancelled: 'Stopped. Your marks are kept.',
+  failed: 'Not finished. Your marks are kept.',
+};
+
+/** Shows what to do next, or the running job with a way to cancel it, or a way to take up stopped work. */
+export function statusBar(jobs: Jobs, hint: () => string, ...trailing: Child[]): HTMLElement {
+  const { busy } = jobs;
+  const message = (): string => (jobs.interruption.value ? interruptions[jobs.interruption.value] : hint());
+  const activity = h(
+    'div',
+    { className: 'activity' },
+    h('span', {}, () => `${jobs.label.value}…`),
+    bind(h('progress', { ariaLabel: 'Progress' }), () => ({ value: jobs.progress.value })),
+    button('Cancel', null, () => {
+      jobs.cancel();
+    }),
+  );
+  const state = h(
+    'div',
+    { className: 'state' },
+    h('p', { role: 'status' }, message),
+    bind(
+      button('Resume', null, () => jobs.resume()),
+      () => ({ hidden: !jobs.interruption.value }),
+    ),
+    bind(activity, () => ({ hidden: !busy.value })),
+  );
+  return bind(h('footer', { className: 'status-bar' }, state, ...trailing), () => ({
+    ariaBusy: String(busy.value),
+  }));
+}

@@ -1,0 +1,74 @@
+import { signal } from '@preact/signals-core';
+import { cutout, type CutoutOptions, type CutoutResult, evaluateEnergy, type Mask } from 'histocut/worker';
+
+import { type Mark, markOptions } from '../../canvas/marks';
+import type { WorkingCopy } from '../../photo/photo';
+import { type Control, timed } from '../../ui/jobs';
+import { type Method, methods } from '../methods';
+
+export const rivals = [methods.onecut, methods.grabcut, methods.ftr];
+export const lambdas = [0.5, 1, 2, 5, 10, 20, 50];
+
+/** A smoothness weight for all three methods, or null for each one's own default. */
+export type Lambda = number | null;
+
+/** The settings of equation 3.1 in Nilsson's thesis. */
+const thesisModel: CutoutOptions = { connectivity: 4, contrast: false, bins: 32 };
+
+export interface Trial extends CutoutResult {
+  method: Method;
+  lambda: Lambda;
+  milliseconds: number;
+  /** The mask's GrabCut energy. The other two energies approximate it, so it is their common yardstick. */
+  score: number;
+  /** The Jaccard score against the default method's mask, which stands in for the truth. */
+  agreement: number;
+}
+
+function jaccard({ mask: a }: Mask, { mask: b }: Mask): number {
+  let [both, either] = [0, 0];
+  for (let i = 0; i < a.length; i++) {
+    if (a[i] && b[i]) both++;
+    if (a[i] || b[i]) either++;
+  }
+  return either ? both / either : 1;
+}
+
+/** The cuts of one photo from one set of marks. None is solved twice. */
+export class Trials {
+  readonly done = signal<readonly Trial[]>([]);
+  readonly #image: ImageData;
+  readonly #marks: CutoutOptions;
+  readonly #model: CutoutOptions;
+  #reference: Mask | undefined;
+
+  constructor({ image, scale }: WorkingCopy, marks: readonly Mark[], thesis: boolean) {
+    this.#image = image;
+    this.#marks = markOptions(marks, scale);
+    this.#model = thesis ? thesisModel : {};
+  }
+
+  find(method: Method, lambda: Lambda): Trial | undefined {
+    return this.done.value.find((trial) => trial.method === method && trial.lambda === lambda);
+  }
+
+  /** Solves with every method at each of `weights`. */
+  async run(weights: Lambda[], { signal, onProgress }: Control): Promise<void> {
+    const wanted = weights.flatMap((lambda) => rivals.map((method) => ({ method, lambda })));
+    for (const [index, { method, lambda }] of wanted.entries()) {
+      if (this.find(method, lambda)) continue;
+      const part = (fraction: number): void => onProgress((index + fraction) / wanted.length);
+      const trial = await this.#solve(method, lambda, { signal, onProgress: part });
+      this.done.value = [...this.done.value, trial];
+    }
+  }
+
+  async #solve(method: Method, lambda: Lambda, { signal, onProgress }: Control): Promise<Trial> {
+    // Coming first, this also takes the loading of the wasm out of the timings.
+    this.#reference ??= await cutout(this.#image, { ...this.#marks, signal });
+    const options = { ...this.#marks, ...this.#model, smoothness: lambda ?? undefined, signal };
+    const result = await timed(() => cutout(this.#image, { ...options, method: method.value, onProgress }));
+    const { total } = await evaluateEnergy(this.#image, result, { ...options, method: 'grabcut' });
+    return { ...result, method, lambda, score: total, agreement: jaccard(result, this.#reference) };
+  }
+}
