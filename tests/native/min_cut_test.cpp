@@ -166,3 +166,34 @@ TEST_CASE("minCut finds the weakest link of a long chain") {
     CHECK(std::ranges::count(cut.side, 1) == weakest + 1);
   }
 }
+
+TEST_CASE("minCut agrees with dynamic programming on stiff ladders, whose trees grow deep") {
+  constexpr int rungs = 3000;
+  for (unsigned seed = 0; seed < 10; ++seed) {
+    Dice dice(seed);
+    Graph graph;
+    std::array<double, 4> best{};
+    for (int rung = 0; rung < rungs; ++rung) {
+      const std::array<int, 3> links{2000 + dice.below(900), 2000 + dice.below(900), dice.below(60)};
+      for (int rail = 0; rail < 2; ++rail) {
+        graph.source.push_back(dice.below(300));
+        graph.sink.push_back(dice.below(300));
+        if (rung > 0) graph.addEdge(2 * rung + rail - 2, 2 * rung + rail, links[rail], links[rail]);
+      }
+      graph.addEdge(2 * rung, 2 * rung + 1, links[2], links[2]);
+      const std::array<double, 4> before = best;
+      for (int sides = 0; sides < 4; ++sides) {
+        best[sides] = infinity;
+        for (int last = 0; last < 4; ++last) {
+          const int turns = sides ^ last;
+          best[sides] =
+              std::min(best[sides], before[last] + (turns & 1) * links[0] + (turns >> 1) * links[1]);
+        }
+        best[sides] += sides == 1 || sides == 2 ? links[2] : 0;
+        for (int rail = 0; rail < 2; ++rail)
+          best[sides] += ((sides >> rail & 1) != 0 ? graph.sink : graph.source)[2 * rung + rail];
+      }
+    }
+    REQUIRE(graph.solve().flow == std::ranges::min(best));
+  }
+}

@@ -74,14 +74,14 @@ void evenAcrossRows(int count, C* __restrict upper, C* __restrict lower, C* __re
 }  // namespace
 
 template <typename C>
-template <int Directions>
 struct GridExpansion<C>::Network {
   C* excesses;
-  std::array<C*, 2 * Directions> residuals;  ///< By arc, then by the arc's tail.
-  std::array<int, 2 * Directions> steps;
+  int degree;
+  std::array<C*, 8> residuals{};  ///< By arc, then by the arc's tail.
+  std::array<int, 8> steps{};
 
-  explicit Network(GridExpansion& grid) : excesses(grid.excess_.data()) {
-    for (int direction = 0; direction < Directions; ++direction) {
+  explicit Network(GridExpansion& grid) : excesses(grid.excess_.data()), degree(2 * grid.directions_) {
+    for (int direction = 0; direction < grid.directions_; ++direction) {
       steps[2 * direction] = grid.stepOf(direction);
       steps[2 * direction + 1] = -grid.stepOf(direction);
       residuals[2 * direction] = grid.forward(direction);
@@ -91,7 +91,7 @@ struct GridExpansion<C>::Network {
 
   C& excess(int node) const { return excesses[node]; }
   static constexpr int begin(int /*node*/) { return 0; }
-  static constexpr int end(int /*node*/) { return 2 * Directions; }
+  int end(int /*node*/) const { return degree; }
   ResidualArc<C> arc(int node, int i) const {
     const int head = node + steps[i];
     return {head, i ^ 1, residuals[i][node], residuals[i ^ 1][head]};
@@ -192,8 +192,7 @@ std::span<const int32_t> GridExpansion<C>::solve() {
     before = positive;
   }
   solved_ = true;
-  return directions_ == 2 ? solver_.solve(Network<2>(*this), nodeCount_)
-                          : solver_.solve(Network<4>(*this), nodeCount_);
+  return solver_.solve(Network(*this), nodeCount_);
 }
 
 template class GridExpansion<int32_t>;

@@ -37,7 +37,6 @@ class GridExpansion {
  private:
   static constexpr int margin = 3;
 
-  template <int Directions>
   struct Network;
 
   int stepOf(int direction) const { return gridSteps[direction].dy * stride_ + gridSteps[direction].dx; }

@@ -37,7 +37,6 @@ class IncrementalBfs {
   /// lasts until the next call.
   template <typename Network>
   std::span<const int32_t> solve(Network network, int nodeCount, Progress progress = {}) {
-    patience_ = nodeCount / 2 + 64;
     source_.work = sink_.work = 0;
     plant(network, nodeCount);
     for (int64_t nextReport = 0; !source_.frontier.empty();) {
@@ -56,10 +55,6 @@ class IncrementalBfs {
         unlistedRoots_ = 0;
         grow<-1>(network);
       }
-      if (!orphans_.empty()) {
-        patience_ += patience_ / 4;
-        plant(network, nodeCount);
-      }
     }
     listForest<1>(scanning_);
     return scanning_;
@@ -71,9 +66,19 @@ class IncrementalBfs {
   static constexpr int32_t none = -1;
   static constexpr int32_t orphaned = -2;
 
+  /// Orphans are placed one by one for this many generations, which is fastest unless the tree is deep.
+  static constexpr size_t maxOrphanWaves = 64;
+
   struct Link {
     int32_t parent;  ///< `none` for a root or a free node.
     int32_t arc;     ///< To the parent. An orphan looks for a new one from here on.
+  };
+
+  /// A way into a forest for `node`, by its arc `arc` to a node at `level`.
+  struct Opening {
+    int32_t level;
+    int32_t node;
+    int32_t arc;
   };
 
   struct Forest {
@@ -136,7 +141,7 @@ class IncrementalBfs {
     }
   }
 
-  /// Adds a level to a forest. Leaves orphans behind if it gave up.
+  /// Adds a level to a forest.
   template <int Side, typename Network>
   void grow(Network network) {
     Forest& own = forest<Side>();
@@ -153,17 +158,17 @@ class IncrementalBfs {
             level[arc.head] = scanned + Side;
             links_[arc.head] = {node, arc.reverse};
             own.frontier.push_back(arc.head);
-          } else if (!(Side > 0 ? augment(network, node, i) : augment(network, arc.head, arc.reverse))) {
-            return;
+          } else {
+            augment(network, Side > 0 ? node : arc.head, Side > 0 ? i : arc.reverse);
           }
         }
       }
     }
   }
 
-  /// Fills a deficit through an arc from the source forest to the sink forest. Returns false if it gave up.
+  /// Fills a deficit through an arc from the source forest to the sink forest.
   template <typename Network>
-  bool augment(Network& network, int32_t tail, int number) {
+  void augment(Network& network, int32_t tail, int number) {
     const auto bridge = network.arc(tail, number);
     auto flow = bridge.forward;
     int32_t root = bridge.head;
@@ -175,19 +180,21 @@ class IncrementalBfs {
     bridge.backward += flow;
     network.excess(tail) -= flow;
     network.excess(bridge.head) += flow;
-    return settle<-1>(network, bridge.head) && settle<1>(network, tail);
+    settle<-1>(network, bridge.head);
+    settle<1>(network, tail);
   }
 
-  /// Passes a node's debt to its root, and mends the forest. A deep tree that has lost its root would climb
-  /// out of the forest a step at a time, in quadratic time; so this gives up when a fresh start is cheaper.
+  /// Passes a node's debt to its root, and mends the forest.
   template <int Side, typename Network>
-  bool settle(Network& network, int32_t node) {
+  void settle(Network& network, int32_t node) {
     drain<Side>(network, node);
     while (!orphans_.empty()) {
-      for (int64_t i = 0; i < std::ssize(orphans_); ++i) {
-        if (i > patience_) return false;
-        adopt<Side>(network, orphans_[i]);
+      size_t next = 0;
+      for (size_t waveEnd = 1, waves = 0; next < orphans_.size() && waves < maxOrphanWaves;
+           ++waves, waveEnd = orphans_.size()) {
+        while (next < waveEnd) adopt<Side>(network, orphans_[next++]);
       }
+      if (next < orphans_.size()) regrow<Side>(network, next);
       forest<Side>().work += std::ssize(orphans_);
       orphans_.clear();
       for (const int32_t debtor : debtors_) {
@@ -195,7 +202,6 @@ class IncrementalBfs {
       }
       debtors_.clear();
     }
-    return true;
   }
 
   void orphan(int32_t node) {
@@ -219,41 +225,100 @@ class IncrementalBfs {
     if (links_[node].parent == none && Side * network.excess(node) <= 0) orphan(node);
   }
 
-  /// Finds an orphan a parent at its old level, or else at the lowest there is, or else frees it.
+  template <typename Network>
+  void attach(Network& network, int32_t node, int number) {
+    links_[node] = {network.arc(node, number).head, number};
+    if (network.excess(node) != 0) debtors_.push_back(node);
+  }
+
+  /// Finds an orphan a parent that keeps its level, if there is one.
   template <int Side, typename Network>
-  void adopt(Network& network, int32_t node) {
-    Forest& own = forest<Side>();
+  bool reattach(Network& network, int32_t node) {
     const int end = network.end(node);
-    const int32_t level = Side * level_[node];
-    const auto attach = [&](int number) {
-      links_[node] = {network.arc(node, number).head, number};
-      if (network.excess(node) != 0) debtors_.push_back(node);
-    };
+    const int32_t above = level_[node] - Side;
     for (int i = links_[node].arc == none ? end : links_[node].arc; i < end; ++i) {
       const auto arc = network.arc(node, i);
-      if (Side * level_[arc.head] == level - 1 && inward<Side>(arc) > 0) return attach(i);
+      if (level_[arc.head] != above || inward<Side>(arc) <= 0) continue;
+      attach(network, node, i);
+      return true;
     }
+    return false;
+  }
 
-    int32_t lowest = own.depth;
-    int best = none;
-    for (int i = own.depth == 1 ? end : network.begin(node); i < end; ++i) {
+  /// The lowest node that could be a parent. With `Disown`, the node's children become orphans on the way.
+  template <int Side, bool Disown, typename Network>
+  Opening lowestOpening(Network& network, int32_t node) {
+    Opening best{forest<Side>().depth, node, none};
+    for (int i = network.begin(node), end = best.level == 1 ? i : network.end(node); i < end; ++i) {
       const auto arc = network.arc(node, i);
       const int32_t there = Side * level_[arc.head];
-      const bool lower = (there > 0) & (there < lowest) & (inward<Side>(arc) > 0);
-      lowest = lower ? there : lowest;
-      best = lower ? i : best;
-      if (links_[arc.head].parent == node) orphan(arc.head);
+      const bool lower = (there > 0) & (there < best.level) & (inward<Side>(arc) > 0);
+      best.level = lower ? there : best.level;
+      best.arc = lower ? i : best.arc;
+      if (Disown && links_[arc.head].parent == node) orphan(arc.head);
     }
-    if (best != none) {
-      level_[node] = Side * (lowest + 1);
-      if (lowest + 1 == own.depth) own.frontier.push_back(node);
-      return attach(best);
-    }
+    return best;
+  }
+
+  template <int Side, typename Network>
+  void join(Network& network, const Opening& opening) {
+    level_[opening.node] = Side * (opening.level + 1);
+    if (opening.level + 1 == forest<Side>().depth) forest<Side>().frontier.push_back(opening.node);
+    attach(network, opening.node, opening.arc);
+  }
+
+  /// Frees a node. A deficit that it was passing on becomes a root of the sink forest.
+  template <typename Network>
+  void release(Network& network, int32_t node) {
     links_[node] = {none, none};
-    level_[node] = 0;
-    if (network.excess(node) < 0) {
-      level_[node] = -sink_.depth;
-      sink_.frontier.push_back(node);
+    level_[node] = network.excess(node) < 0 ? -sink_.depth : 0;
+    if (level_[node] != 0) sink_.frontier.push_back(node);
+  }
+
+  template <int Side, typename Network>
+  void adopt(Network& network, int32_t node) {
+    if (reattach<Side>(network, node)) return;
+    const Opening opening = lowestOpening<Side, true>(network, node);
+    opening.arc == none ? release(network, node) : join<Side>(network, opening);
+  }
+
+  /// Places the orphans from `next` on in linear time. One by one, a deep tree that has lost its root would
+  /// climb a step at a time. So all that must change level are taken out, and found again breadth first.
+  template <int Side, typename Network>
+  void regrow(Network& network, size_t next) {
+    detached_.clear();
+    for (; next < orphans_.size(); ++next) {
+      const int32_t node = orphans_[next];
+      if (reattach<Side>(network, node)) continue;
+      level_[node] = 0;
+      detached_.push_back(node);
+      for (int i = network.begin(node); i < network.end(node); ++i) {
+        if (const int32_t head = network.arc(node, i).head; links_[head].parent == node) orphan(head);
+      }
+    }
+    openings_.clear();
+    for (const int32_t node : detached_) {
+      const Opening opening = lowestOpening<Side, false>(network, node);
+      if (opening.arc != none) openings_.push_back(opening);
+    }
+    std::ranges::sort(openings_, {}, &Opening::level);
+    // Those found on the way are appended in rising order too, so the lowest is at the head of either run.
+    const size_t sorted = openings_.size();
+    for (size_t old = 0, found = sorted; old < sorted || found < openings_.size();) {
+      const bool takeOld =
+          found == openings_.size() || (old < sorted && openings_[old].level <= openings_[found].level);
+      const Opening opening = openings_[takeOld ? old++ : found++];
+      if (level_[opening.node] != 0) continue;
+      join<Side>(network, opening);
+      if (opening.level + 1 == forest<Side>().depth) continue;
+      for (int i = network.begin(opening.node); i < network.end(opening.node); ++i) {
+        const auto arc = network.arc(opening.node, i);
+        if (level_[arc.head] == 0 && outward<Side>(arc) > 0)
+          openings_.push_back({opening.level + 1, arc.head, arc.reverse});
+      }
+    }
+    for (const int32_t node : detached_) {
+      if (level_[node] == 0) release(network, node);
     }
   }
 
@@ -262,9 +327,10 @@ class IncrementalBfs {
   Forest source_;
   Forest sink_;
   int64_t unlistedRoots_ = 0;  ///< The deficits, until the sink forest first grows.
-  int64_t patience_ = 0;       ///< How many orphans one push may cause before a fresh start.
   std::vector<int32_t> scanning_;
   std::vector<int32_t> orphans_;
+  std::vector<int32_t> detached_;
+  std::vector<Opening> openings_;
   std::vector<int32_t> debtors_;  ///< Adopted, with a debt still to pass on.
 };
 
