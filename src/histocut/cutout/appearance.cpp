@@ -21,15 +21,45 @@ float sumOf(const float* values, int count) {
 
 }  // namespace
 
+Membership::Membership(const Scene& scene, const Plane<uint8_t>& marks, const Plane<float>& belief)
+    : background(belief), object(belief) {
+  const float markWeight = scene.recipe.color.markWeight;
+  for (size_t i = 0; i < belief.data.size(); ++i) {
+    // Squaring keeps doubtful pixels out of both sides.
+    const float likely = belief.data[i];
+    const float free = marks.data[i] == unmarked ? 1 : 0;
+    object.data[i] = free * likely * likely + (marks.data[i] == objectMark ? markWeight : 0);
+    background.data[i] =
+        free * (1 - likely) * (1 - likely) + (marks.data[i] == backgroundMark ? markWeight : 0);
+  }
+  for (size_t i = 0; i < belief.data.size(); ++i) {
+    const float visible = scene.pixels.data[i] == transparent ? 0 : 1;
+    object.data[i] *= visible;
+    background.data[i] *= visible;
+  }
+}
+
+Plane<float> beliefIn(const Mask& mask) {
+  Plane<float> belief(mask.width, mask.height);
+  std::ranges::transform(mask.data, belief.data.begin(),
+                         [](uint8_t side) { return side == 0 ? 0.0F : 1.0F; });
+  return belief;
+}
+
+Plane<float> beliefFrom(Plane<float> gains, float sharpness, float bias) {
+  for (float& value : gains.data) value = logistic(sharpness * value + bias);
+  return gains;
+}
+
 Appearance::Appearance(const Scene& scene, const Membership& membership)
     : scene_(scene),
       bins_(scene.palette.size()),
-      cellSize_(
-          std::max({2, roundTo(std::sqrt(static_cast<float>(scene.bins.data.size())) / scene.recipe.cells),
-                    std::max(scene.width(), scene.height()) / 64})),
+      cellSize_(std::max(
+          {2, roundTo(std::sqrt(static_cast<float>(scene.bins.data.size())) / scene.recipe.color.cells),
+           std::max(scene.width(), scene.height()) / 64})),
       columns_(divideUp(scene.width(), cellSize_)),
       rows_(divideUp(scene.height(), cellSize_)) {
-  const Recipe& recipe = scene.recipe;
+  const ColorRecipe recipe = scene.recipe.color;
   std::array<Counts, 2> near{count(membership.background), count(membership.object)};
   for (int side = 0; side < 2; ++side) {
     std::vector<float>& shares = shares_[side];
@@ -47,37 +77,28 @@ Appearance::Appearance(const Scene& scene, const Membership& membership)
   const auto& [background, object] = shares_;
   for (int bin = 0; bin < bins_; ++bin) {
     const float floor = recipe.floor * (background[bin] + object[bin]) + tiny;
-    overall[bin] = recipe.global * quickLog((object[bin] + floor) / (background[bin] + floor));
+    overall[bin] = recipe.overall * quickLog((object[bin] + floor) / (background[bin] + floor));
   }
 
   gainOfBin_.resize(near[0].size());
   // Where a side has few pixels nearby, its overall histogram stands in for them.
-  const float borrowed = recipe.localFloor * static_cast<float>(cellSize_ * cellSize_);
+  const float borrowed = recipe.borrowed * static_cast<float>(cellSize_ * cellSize_);
   const float weight = scene.adjustments.color;
   for (size_t cell = 0; cell < gainOfBin_.size(); cell += bins_) {
     const float* nearBackground = &near[0][cell];
     const float* nearObject = &near[1][cell];
     const float backgroundScale = 1 / (sumOf(nearBackground, bins_) + borrowed);
     const float objectScale = 1 / (sumOf(nearObject, bins_) + borrowed);
-    const float crowding = recipe.localMass * quickLog(backgroundScale / objectScale);
-    const float local = recipe.local, fl = recipe.floor;
+    const float crowding = recipe.crowding * quickLog(backgroundScale / objectScale);
+
     for (int bin = 0; bin < bins_; ++bin) {
       const float asBackground = (nearBackground[bin] + borrowed * background[bin]) * backgroundScale;
       const float asObject = (nearObject[bin] + borrowed * object[bin]) * objectScale;
-      const float floor = fl * (asBackground + asObject) + tiny;
+      const float floor = recipe.floor * (asBackground + asObject) + tiny;
       gainOfBin_[cell + bin] =
-          weight * (overall[bin] + crowding + local * quickLog((asObject + floor) / (asBackground + floor)));
+          weight *
+          (overall[bin] + crowding + recipe.nearby * quickLog((asObject + floor) / (asBackground + floor)));
     }
-  }
-  if (recipe.texture != 0) {
-    std::array<float, 16> o{}, b{};
-    for (size_t i = 0; i < scene.texture.data.size(); i += 3) {
-      o[scene.texture.data[i]] += membership.object.data[i];
-      b[scene.texture.data[i]] += membership.background.data[i];
-    }
-    const float so = sumOf(o.data(), 16) + tiny, sb = sumOf(b.data(), 16) + tiny;
-    for (int t = 0; t < 16; ++t)
-      gainOfTexture_[t] = recipe.texture * quickLog((o[t] / so + 0.005F) / (b[t] / sb + 0.005F));
   }
 }
 
@@ -116,7 +137,7 @@ Appearance::Counts Appearance::spread(Counts counts) const {
   return counts;
 }
 
-Plane<float> Appearance::gains() const {
+Plane<float> Appearance::addGains(Plane<float> gains) const {
   struct Tap {
     int first;
     int second;
@@ -131,7 +152,6 @@ Plane<float> Appearance::gains() const {
   std::vector<Tap> columns(scene_.width());
   for (int x = 0; x < scene_.width(); ++x) columns[x] = tapAt(x, columns_, bins_);
 
-  Plane<float> gains(scene_.width(), scene_.height());
   std::vector<float> blended(columns_ * bins_);
   for (int y = 0; y < gains.height; ++y) {
     const Tap row = tapAt(y, rows_, columns_ * bins_);
@@ -139,12 +159,11 @@ Plane<float> Appearance::gains() const {
     const float* lower = &gainOfBin_[row.second];
     for (size_t i = 0; i < blended.size(); ++i) blended[i] = upper[i] + (lower[i] - upper[i]) * row.share;
     const uint8_t* bin = scene_.bins.row(y);
-    const uint8_t* texture = scene_.texture.row(y);
+
     float* gain = gains.row(y);
     for (int x = 0; x < gains.width; ++x) {
       const float left = blended[columns[x].first + bin[x]];
-      gain[x] =
-          left + (blended[columns[x].second + bin[x]] - left) * columns[x].share + gainOfTexture_[texture[x]];
+      gain[x] += left + (blended[columns[x].second + bin[x]] - left) * columns[x].share;
     }
   }
   return gains;

@@ -9,9 +9,17 @@ namespace histocut {
 
 /// How much each pixel counts towards the background's histograms and the object's.
 struct Membership {
+  /// `belief` is the probability that each unmarked pixel is object.
+  Membership(const Scene& scene, const Plane<uint8_t>& marks, const Plane<float>& belief);
+
   Plane<float> background;
   Plane<float> object;
 };
+
+/// 0 and 1 for the two sides of a mask.
+Plane<float> beliefIn(const Mask& mask);
+/// The probabilities whose log-odds are sharpness × gain + bias.
+Plane<float> beliefFrom(Plane<float> gains, float sharpness, float bias = 0);
 
 /// The smoothed histograms of the background and the object over a palette, each summing to 1.
 using ColorShares = std::array<std::vector<float>, 2>;
@@ -22,8 +30,8 @@ class Appearance {
  public:
   Appearance(const Scene& scene, const Membership& membership);
 
-  /// Each pixel's weighted log-likelihood ratio of object to background.
-  Plane<float> gains() const;
+  /// Adds each pixel's weighted log-likelihood ratio of object to background.
+  Plane<float> addGains(Plane<float> gains) const;
   const ColorShares& shares() const { return shares_; }
 
  private:
@@ -39,7 +47,6 @@ class Appearance {
   int rows_;
   ColorShares shares_;
   std::vector<float> gainOfBin_;  ///< For each cell.
-  std::array<float, 16> gainOfTexture_{};
 };
 
 }  // namespace histocut

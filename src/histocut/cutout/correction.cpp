@@ -4,13 +4,19 @@
 #include <cmath>
 
 #include "histocut/core/math.hpp"
+#include "histocut/cutout/placement.hpp"
 #include "histocut/cutout/refine.hpp"
-#include "histocut/image/blur.hpp"
+
 #include "histocut/image/distance.hpp"
 #include "histocut/image/runs.hpp"
 
 namespace histocut {
 namespace {
+
+constexpr int64_t scenePixels = 30000;
+constexpr int firstMargin = 48;
+constexpr float marginInDepths = 3;
+constexpr int rounds = 2;
 
 /// Throughout, "object" means the stroke's side, so that one code serves both labels.
 class Corrector {
@@ -38,23 +44,19 @@ class Corrector {
 
   Patch run(const CutoutOptions& options, const Progress& progress) const {
     if (seeds_.empty()) return {};
-    for (int margin =
-             roundTo(correction.reachRadius * std::sqrt(static_cast<float>(pyramid_.bounds().area()))) + 8;
-         ; margin *= 2) {
+    for (int margin = firstMargin;; margin *= 2) {
       const Rect area = seedBounds_.grown(margin).intersection(pyramid_.bounds());
       const bool whole = area == pyramid_.bounds();
-      const int level = levelWithin(area, static_cast<int64_t>(correctionRecipe.pixels));
+      const int level = levelWithin(area, scenePixels);
       const Window window{level, atLevel(area, level)};
       const Plane<float> distances = signedDistance(settled(window));
       const float depth = depthOfSeeds(distances, window);
-      if (!whole &&
-          correction.reachDistance * depth * static_cast<float>(1 << level) > static_cast<float>(margin))
+      if (!whole && marginInDepths * depth * static_cast<float>(1 << level) > static_cast<float>(margin))
         continue;
 
       progress.report(0);
-      Scene scene(pyramid_, window, correctionRecipe, Adjustments(options));
-      ColorShares shares;
-      const Mask gained = solve(scene, distances, depth, shares);
+      Scene scene(pyramid_, window, correctionRecipe.scene, Adjustments(options));
+      const auto [gained, shares] = solve(scene, distances, depth);
       if (!whole && reachesEdge(gained, window)) continue;
       return toFullSize(Refiner(pyramid_, scene, shares), window, gained, progress);
     }
@@ -88,6 +90,7 @@ class Corrector {
       marks.data[i] = (own.data[i] | seeds.data[i]) != 0 ? objectMark : opposed;
     }
     markOutside(marks, window, reach_);
+    if (pyramid_.hasTransparency()) markTransparent(marks, pyramid_.read(window));
     return marks;
   }
 
@@ -109,62 +112,61 @@ class Corrector {
     return window.area.hull(around) != window.area;
   }
 
-  /// The pixels of the scene that change side.
-  Mask solve(const Scene& scene, const Plane<float>& distances, float depth, ColorShares& shares) const {
-    const Recipe& recipe = scene.recipe;
-    const int w = scene.width(), h = scene.height();
-    const size_t n = scene.bins.data.size();
+  /// How likely each pixel is to be part of the mistake, from where it lies.
+  static Plane<float> placementGains(const Scene& scene, const Plane<uint8_t>& marks, const Mask& seeds,
+                                     const Plane<float>& distances, float depth) {
+    const CorrectionRecipe recipe = correctionRecipe;
+    Plane<float> fromStroke(scene.width(), scene.height());
+    Plane<float> fromTrusted = fromStroke;
+    for (size_t i = 0; i < marks.data.size(); ++i) {
+      fromStroke.data[i] = seeds.data[i] != 0 ? 0 : unreached;
+      const bool trusted = marks.data[i] == unmarked && distances.data[i] > recipe.trustedDepth * depth;
+      fromTrusted.data[i] = marks.data[i] == backgroundMark ? 0
+                            : trusted                       ? recipe.trustedDistance
+                                                            : recipe.doubtedDistance;
+    }
+    const EdgePlanes steps = scene.steps(expectedSize(depth));
+    fromStroke = geodesicDistance(std::move(fromStroke), steps);
+    fromTrusted = geodesicDistance(std::move(fromTrusted), steps);
+
+    Plane<float> gains = signedDistance(seeds);
+    const PlacementRecipe& placement = recipe.scene.placement;
+    for (size_t i = 0; i < gains.data.size(); ++i) {
+      const float straight = std::max(gains.data[i], 0.0F) / depth;
+      const float gain = placement.bias +
+                         placement.geodesicRatio * nearnessRatio(fromStroke.data[i], fromTrusted.data[i]) +
+                         recipe.nearPull * quickExp(-fromStroke.data[i] / recipe.nearRange) +
+                         recipe.straightPull / (1 + recipe.straightFalloff * straight * straight) -
+                         recipe.depthCost * std::min(std::max(distances.data[i], 0.0F) / depth, 4.0F);
+      gains.data[i] = scene.adjustments.position * gain;
+    }
+    return gains;
+  }
+
+  static float expectedSize(float depth) { return 10 * std::sqrt(depth * std::sqrt(depth / 10)); }
+
+  /// The pixels of the scene that change side, and the colours of the two sides.
+  std::pair<Mask, ColorShares> solve(const Scene& scene, const Plane<float>& distances, float depth) const {
     const Mask own = settled(scene.window);
     const Mask seeds = seedsIn(scene.window);
-    Plane<uint8_t> marks = constraints(scene.window, own, seeds);
-    markTransparent(marks, scene.pixels);
-    const float size = 10 * std::sqrt(depth) * std::pow(depth / 10, correction.sharp);
-
-    const Plane<float> euclid = signedDistance(seeds);
-    Plane<float> start(w, h, unreached), rival(w, h, unreached);
-    for (size_t i = 0; i < n; ++i) {
-      if (seeds.data[i] != 0) start.data[i] = 0;
-      if (marks.data[i] == backgroundMark)
-        rival.data[i] = 0;
-      else if (own.data[i] == 0 && distances.data[i] > correction.trustRange * depth)
-        rival.data[i] = correction.trust;
-    }
-    const EdgePlanes steps = scene.steps(size);
-    const Plane<float> tolls(w, h);
-    const Plane<float> near = geodesicDistance(start, steps, tolls);
-    const Plane<float> far = geodesicDistance(rival, steps, tolls);
-    Plane<float> cues(w, h), belief(w, h);
-    const Correction c = correction;
-    for (size_t i = 0; i < n; ++i) {
-      const float r = (far.data[i] - near.data[i]) / (far.data[i] + near.data[i] + 1e-3F);
-      const float e = std::max(euclid.data[i], 0.0F) / depth;
-      cues.data[i] = c.pull * quickExp(-near.data[i] / c.pullRange) + recipe.ratio * r + c.bias +
-                     c.euclid / (1 + e * e * c.spread) -
-                     recipe.depth * std::min(std::max(distances.data[i], 0.0F) / depth, 4.0F);
-      belief.data[i] = logistic(recipe.firstSharpness * cues.data[i] + c.firstPull);
-    }
-    CutGraph graph = scene.graph(size);
-    Mask gained;
-    for (int round = 0; round < roundTo(recipe.rounds); ++round) {
-      Membership membership{Plane<float>(w, h), Plane<float>(w, h)};
-      for (size_t i = 0; i < n; ++i) {
-        const uint8_t mark = marks.data[i];
-        const float q = belief.data[i];
-        membership.object.data[i] = seeds.data[i] != 0   ? recipe.markWeight
-                                    : mark == objectMark ? recipe.inside
-                                    : mark == unmarked   ? q * q
-                                                         : 0;
-        membership.background.data[i] = mark == backgroundMark ? 1 : mark == unmarked ? (1 - q) * (1 - q) : 0;
+    const Plane<uint8_t> marks = constraints(scene.window, own, seeds);
+    const Plane<float> placement = placementGains(scene, marks, seeds, distances, depth);
+    Plane<float> belief =
+        beliefFrom(placement, scene.recipe.schedule.firstSharpness, correctionRecipe.firstBias);
+    CutGraph graph = scene.graph(expectedSize(depth));
+    for (int round = 1;; ++round) {
+      Membership membership(scene, marks, belief);
+      for (size_t i = 0; i < own.data.size(); ++i) {
+        membership.object.data[i] *= (own.data[i] & ~seeds.data[i]) != 0
+                                         ? correctionRecipe.settledWeight / scene.recipe.color.markWeight
+                                         : 1;
       }
       const Appearance appearance(scene, membership);
-      shares = appearance.shares();
-      Plane<float> gains = appearance.gains();
-      for (size_t i = 0; i < n; ++i) gains.data[i] += cues.data[i];
-      gained = graph.solve(gains, marks);
+      Mask gained = graph.solve(appearance.addGains(placement), marks);
       keepGained(gained, own, seeds);
-      for (size_t i = 0; i < n; ++i) belief.data[i] = gained.data[i] != 0 ? 1 : 0;
+      if (round == rounds) return {std::move(gained), appearance.shares()};
+      belief = beliefIn(gained);
     }
-    return gained;
   }
 
   /// Turns a cut into the change that it makes, without the pieces that the stroke does not touch.
@@ -193,7 +195,7 @@ class Corrector {
           [](uint8_t mark, uint8_t near) { return mark == unmarked && near == 0 ? backgroundMark : mark; });
       Mask guess = doubled(covered, window.width(), window.height());
       imposeMarks(guess, marks);
-      gained = refiner.refine(window, guess, marks, levelShare(progress, window.level));
+      gained = refiner.refine(window, std::move(guess), marks, levelShare(progress, window.level));
       keepGained(gained, own, seeds);
     }
 

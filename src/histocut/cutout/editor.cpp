@@ -53,8 +53,8 @@ struct Editor::State {
     const Progress progress(settings.onProgress);
     progress.report(0);
     Step first{.mask = {}, .marks = {}, .box = evidence.box, .outcome = {}};
-    first.hasObject = settings.mask || evidence.box || evidence.prior ||
-                      std::ranges::count(evidence.marks.data, objectMark) > 0;
+    first.hasObject =
+        settings.mask || evidence.box || evidence.prior || (marksPresent(evidence.marks) & objectMark) != 0;
     if (settings.mask) startFrom(*settings.mask, progress);
     if (first.hasObject && !settings.mask) {
       CutoutResult result = cutAfresh(progress.part(0, 0.99));

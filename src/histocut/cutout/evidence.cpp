@@ -127,8 +127,7 @@ void requireMask(const MaskView& mask, const ImageView& image) {
 
 void requireEnough(const Evidence& evidence, CutoutMethod method) {
   if (evidence.box || evidence.prior) return;
-  uint8_t present = 0;
-  for (const uint8_t mark : evidence.marks.data) present |= mark;
+  const uint8_t present = marksPresent(evidence.marks);
   if (present == 0) {
     failInvalid(
         {"nothing says what to cut out; give a box, a prior, or marks or strokes that fall on the image"});
@@ -138,6 +137,12 @@ void requireEnough(const Evidence& evidence, CutoutMethod method) {
         {"nothing says what the background is; this method needs a box, a background mark or a prior "
          "(method 'auto' does not)"});
   }
+}
+
+uint8_t marksPresent(const Plane<uint8_t>& marks) {
+  uint8_t present = 0;
+  for (const uint8_t mark : marks.data) present |= mark;
+  return present;
 }
 
 Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark) {

@@ -1,41 +1,139 @@
 #include "histocut/cutout/recipes.hpp"
 
 namespace histocut {
-#define BASE(...)                                                                                      \
-  {                                                                                                    \
-    .margin = 0.15, .pixels = 60000, .chroma = 1.5, .paletteSize = 64, .reach = 0.7, .smoothness = 12, \
-    .edgeFloor = 0.03, .edgeGlobal = 0.7, .edgeLocal = 1, .edgeRadius = 3, .hub = 0, .stepNoise = 0.3, \
-    .stepLength = 0.02, .stepPower = 0.3, __VA_ARGS__
-#define REST(mark)                                                                                         \
-  .firstSharpness = 2, .laterCues = 1, .global = 0.5, .local = 0.5, .localMass = 0, .cells = 8,            \
-  .floor = 0.02, .localFloor = 0.1, .texture = 0.2, .inside = 1, .markWeight = mark, .softRounds = 2,      \
-  .softness = 2, .rounds = 3, .tight = 0.3, .tightGap = 0.1, .smallPiece = 0.2, .smallHole = 0, .match = 0 \
-  }
-Recipe boxRecipe = BASE(.borderOffset = 3, .toll = 0.1, .depth = 0.7, .depthFloor = 0.2, .centre = 0.5,
-                        .bias = 0.2, .ratio = 0.5, REST(1));
-Recipe scribbleRecipe = BASE(.borderOffset = 3, .toll = 0.2, .ratio = 2, REST(3));
-Recipe pointRecipe = BASE(.borderOffset = 0, .toll = 0.2, .ratio = 2, REST(3));
-Recipe priorRecipe = BASE(.prior = 0.7, .priorFloor = 0.02, REST(1));
-Recipe correctionRecipe = [] {
-  Recipe r = BASE(.depth = 0.1, .ratio = 0.7, REST(3));
-  r.pixels = 30000;
-  r.rounds = 2;
-  r.cells = 4;
-  r.paletteSize = 48;
-  r.inside = 0.3;
-  r.smoothness = 25;
-  return r;
-}();
-Refinement refinement{4, 0.05, 0.7, 0.7, 3, 1, 0.5, 0.02, 30, 0, 0, 0, 1};
-Correction correction{.reachDistance = 3,
-                      .reachRadius = 0.1,
-                      .pull = 1.5,
-                      .pullRange = 2,
-                      .bias = -0.3,
-                      .spread = 1,
-                      .firstPull = -1,
-                      .sharp = 0.2,
-                      .euclid = 1,
-                      .trust = 0.5,
-                      .trustRange = 2};
+
+Recipe priorRecipe{
+    .color = {.paletteSize = 130,
+              .reach = 0.3F,
+              .floor = 0.02F,
+              .overall = 0.3F,
+              .nearby = 0.6F,
+              .crowding = 0,
+              .cells = 14,
+              .borrowed = 0.1F,
+              .markWeight = 1.5F},
+    .edges = {.smoothness = 8, .floor = 0.03F, .overallSpread = 0.6F, .nearbySpread = 1},
+    .steps = {.noise = 0, .length = 0, .convexity = 0},
+    .placement = {.bias = 0,
+                  .borderDistance = 0,
+                  .depth = 0,
+                  .depthFloor = 0,
+                  .centre = 0,
+                  .geodesicRatio = 0,
+                  .straightRatio = 0,
+                  .prior = 0.8F,
+                  .priorFloor = 0.02F},
+    .schedule = {.firstSharpness = 2, .softSharpness = 2, .laterPlacement = 1, .tightness = 0}};
+
+Recipe boxRecipe{
+    .color = {.paletteSize = 200,
+              .reach = 0.25F,
+              .floor = 0.01F,
+              .overall = 0.9F,
+              .nearby = 0.7F,
+              .crowding = 0.25F,
+              .cells = 2.5F,
+              .borrowed = 0.06F,
+              .markWeight = 2},
+    .edges = {.smoothness = 25, .floor = 0.03F, .overallSpread = 0.65F, .nearbySpread = 0.5F},
+    .steps = {.noise = 0.5F, .length = 0.016F, .convexity = 0.7F},
+    .placement = {.bias = -0.05F,
+                  .borderDistance = 10,
+                  .depth = 1.1F,
+                  .depthFloor = 0.07F,
+                  .centre = 1.4F,
+                  .geodesicRatio = 0.5F,
+                  .straightRatio = 0,
+                  .prior = 0,
+                  .priorFloor = 0},
+    .schedule = {.firstSharpness = 1.8F, .softSharpness = 0.9F, .laterPlacement = 0.5F, .tightness = 0.8F}};
+
+Recipe scribbleRecipe{
+    .color = {.paletteSize = 130,
+              .reach = 0.2F,
+              .floor = 0.02F,
+              .overall = 0.6F,
+              .nearby = 0.35F,
+              .crowding = 0,
+              .cells = 14,
+              .borrowed = 0.2F,
+              .markWeight = 1.5F},
+    .edges = {.smoothness = 8, .floor = 0.02F, .overallSpread = 0.4F, .nearbySpread = 1.4F},
+    .steps = {.noise = 0.33F, .length = 0.04F, .convexity = 0.4F},
+    .placement = {.bias = -0.2F,
+                  .borderDistance = 2,
+                  .depth = 0,
+                  .depthFloor = 1,
+                  .centre = 0,
+                  .geodesicRatio = 1.7F,
+                  .straightRatio = 1,
+                  .prior = 0,
+                  .priorFloor = 0},
+    .schedule = {.firstSharpness = 2.4F, .softSharpness = 3, .laterPlacement = 0.85F, .tightness = 0}};
+
+Recipe objectOnlyRecipe{
+    .color = {.paletteSize = 130,
+              .reach = 0.3F,
+              .floor = 0.02F,
+              .overall = 0.6F,
+              .nearby = 0.35F,
+              .crowding = 0,
+              .cells = 8,
+              .borrowed = 0.2F,
+              .markWeight = 1.5F},
+    .edges = {.smoothness = 12, .floor = 0.02F, .overallSpread = 0.5F, .nearbySpread = 1.2F},
+    .steps = {.noise = 0.33F, .length = 0.03F, .convexity = 0.4F},
+    .placement = {.bias = 0,
+                  .borderDistance = 0.5F,
+                  .depth = 0.2F,
+                  .depthFloor = 0.2F,
+                  .centre = 0,
+                  .geodesicRatio = 1.7F,
+                  .straightRatio = 0.7F,
+                  .prior = 0,
+                  .priorFloor = 0},
+    .schedule = {.firstSharpness = 2.4F, .softSharpness = 2, .laterPlacement = 0.85F, .tightness = 0}};
+
+RefinementRecipe refinementRecipe{
+    .edges = {.smoothness = 4, .floor = 0.05F, .overallSpread = 0.7F, .nearbySpread = 0.7F},
+    .color = 0.5F,
+    .floor = 0.02F,
+    .borrowed = 30,
+    .inertia = 2,
+    .thinThreshold = 2,
+    .thinWeight = 1.5F};
+
+CorrectionRecipe correctionRecipe{
+    .scene = {.color = {.paletteSize = 64,
+                        .reach = 0.5F,
+                        .floor = 0.02F,
+                        .overall = 0.5F,
+                        .nearby = 0.5F,
+                        .crowding = 0,
+                        .cells = 4,
+                        .borrowed = 0.1F,
+                        .markWeight = 3},
+              .edges = {.smoothness = 25, .floor = 0.03F, .overallSpread = 0.7F, .nearbySpread = 1},
+              .steps = {.noise = 0.3F, .length = 0.02F, .convexity = 0.3F},
+              .placement = {.bias = -0.3F,
+                            .borderDistance = 0,
+                            .depth = 0,
+                            .depthFloor = 0,
+                            .centre = 0,
+                            .geodesicRatio = 0.7F,
+                            .straightRatio = 0,
+                            .prior = 0,
+                            .priorFloor = 0},
+              .schedule = {.firstSharpness = 2, .softSharpness = 0, .laterPlacement = 0, .tightness = 0}},
+    .nearPull = 1.5F,
+    .nearRange = 2,
+    .straightPull = 1,
+    .straightFalloff = 1,
+    .depthCost = 0.1F,
+    .trustedDepth = 2,
+    .trustedDistance = 0.5F,
+    .doubtedDistance = 5,
+    .firstBias = -1,
+    .settledWeight = 0.3F};
+
 }  // namespace histocut

@@ -15,6 +15,18 @@ namespace {
 
 constexpr int tileSize = 40;
 constexpr int overlap = 8;
+constexpr int bandRadius = 3;
+
+/// From -1 deep in the background to 1 deep in the object; the band is where it is neither.
+Plane<float> blurredSides(const Mask& mask) {
+  Plane<float> sides = boxBlur(beliefIn(mask), bandRadius);
+  for (float& side : sides.data) side = 2 * side - 1;
+  return sides;
+}
+
+bool isBeyondBand(float side) {
+  return std::abs(side) > 0.99F;
+}
 
 /// The tiles that wait to be solved, each at most `maxVisits` times.
 class TileQueue {
@@ -48,7 +60,7 @@ class TileQueue {
   }
 
  private:
-  static constexpr int maxVisits = 2;
+  static constexpr int maxVisits = 3;
   struct State {
     bool waiting = false;
     uint8_t visits = 0;
@@ -98,25 +110,35 @@ void dropNewPieces(Mask& mask, const Mask& guess) {
 Refiner::Refiner(const Pyramid& pyramid, Scene& scene, ColorShares shares)
     : pyramid_(pyramid), scene_(scene), shares_(std::move(shares)) {}
 
-Mask Refiner::refine(const Window& window, const Mask& guess, const Plane<uint8_t>& marks,
-                     const Progress& progress) {
-  TileQueue queue(guess.width, guess.height);
-  for (int top = 0; top < guess.height; top += tileSize) {
-    for (int left = 0; left < guess.width; left += tileSize) {
+Mask Refiner::refine(const Window& window, Mask mask, const Plane<uint8_t>& marks, const Progress& progress) {
+  TileQueue queue(mask.width, mask.height);
+  for (int top = 0; top < mask.height; top += tileSize) {
+    for (int left = 0; left < mask.width; left += tileSize) {
       const Rect tile{left, top, left + tileSize, top + tileSize};
-      if (isOpen(guess, marks, tile.grown(2).intersection(guess.bounds()))) queue.addTouching(tile);
+      if (isOpen(mask, marks, tile.grown(2).intersection(mask.bounds()))) queue.addTouching(tile);
     }
   }
 
-  Mask mask = guess;
   double done = 0;
   for (int solved = 1; !queue.empty(); ++solved) {
     const Rect core = queue.take();
-    const Rect tile = core.grown(overlap).intersection(guess.bounds());
-    const Mask cut = solveTile({window.level, tile.shifted(window.area.left, window.area.top)},
-                               guess.crop(tile), marks.crop(tile));
-    mask.paste(cut.crop(core.shifted(-tile.left, -tile.top)), core.left, core.top);
-    if (solved % 64 == 0) progress.report(done = std::max(done, queue.fractionDone()));
+    const Rect tile = core.grown(overlap).intersection(mask.bounds());
+    const Rect coreInTile = core.shifted(-tile.left, -tile.top);
+    const Mask guess = mask.crop(tile);
+    const Plane<float> sides = blurredSides(guess);
+    Mask cut = solveTile({window.level, tile.shifted(window.area.left, window.area.top)}, guess, sides,
+                         marks.crop(tile));
+    mask.paste(cut.crop(coreInTile), core.left, core.top);
+
+    // A thin part that was found beyond the band is followed into the tiles that it enters.
+    for (size_t i = 0; i < cut.data.size(); ++i)
+      cut.data[i] = isBeyondBand(sides.data[i]) ? cut.data[i] ^ guess.data[i] : 0;
+    cut.fill(coreInTile, 0);
+    for (const Run& run : findRuns(cut)) queue.addTouching(run.bounds().shifted(tile.left, tile.top));
+    if (solved % 64 == 0) {
+      done = std::max(done, queue.fractionDone());
+      progress.report(done);
+    }
   }
   return mask;
 }
@@ -133,14 +155,14 @@ Plane<float> Refiner::colorGains(const Pixels& pixels, const Plane<float>& side)
   std::array<std::array<float, Palette::maxSize>, 2> shares{};
   for (int s = 0; s < 2; ++s) {
     scene_.palette.smooth(counts[s].data(), shares[s].data());
-    float total = refinement.globalShare;
+    float total = refinementRecipe.borrowed;
     for (int bin = 0; bin < size; ++bin) total += counts[s][bin];
     for (int bin = 0; bin < size; ++bin)
-      shares[s][bin] = (shares[s][bin] + refinement.globalShare * shares_[s][bin]) / total;
+      shares[s][bin] = (shares[s][bin] + refinementRecipe.borrowed * shares_[s][bin]) / total;
   }
   std::array<float, Palette::maxSize> gainOfBin{};
   for (int bin = 0; bin < size; ++bin) {
-    const float floor = refinement.floor * (shares[0][bin] + shares[1][bin]) + 1e-4F;
+    const float floor = refinementRecipe.floor * (shares[0][bin] + shares[1][bin]) + 1e-4F;
     gainOfBin[bin] = quickLog((shares[1][bin] + floor) / (shares[0][bin] + floor));
   }
   Plane<float> gains(pixels.width, pixels.height);
@@ -148,40 +170,34 @@ Plane<float> Refiner::colorGains(const Pixels& pixels, const Plane<float>& side)
   return gains;
 }
 
-Mask Refiner::solveTile(const Window& tile, const Mask& guess, Plane<uint8_t> marks) {
-  const Adjustments& user = scene_.adjustments;
-  const Pixels pixels = toOpponent(pyramid_.read(tile), scene_.recipe.chroma);
-  markTransparent(marks, pixels);
+Mask Refiner::solveTile(const Window& tile, const Mask& guess, const Plane<float>& sides,
+                        const Plane<uint8_t>& marks) {
+  const RefinementRecipe recipe = refinementRecipe;
+  const Adjustments user = scene_.adjustments;
+  const Pixels pixels = toOpponent(pyramid_.read(tile));
 
-  // From -1 deep in the guess's background to 1 deep in its object.
-  Plane<float> side(guess.width, guess.height);
-  std::ranges::transform(guess.data, side.data.begin(),
-                         [](uint8_t value) { return value == 0 ? -1.0F : 1.0F; });
-  side = boxBlur(side, roundTo(refinement.radius));
-
-  Plane<float> gains = colorGains(pixels, side);
-  const float color = refinement.color * user.color;
-  const float inertia = refinement.inertia, limit = refinement.limit;
+  // Beyond the band, a pixel is free only if it has the other side's colour and its surroundings do not:
+  // it is then part of something too thin for the coarser level to have judged.
+  Plane<float> gains = colorGains(pixels, sides);
+  const Plane<float> surroundings = boxBlur(gains, bandRadius);
   for (size_t i = 0; i < gains.data.size(); ++i) {
-    const float s = side.data[i];
-    gains.data[i] =
-        std::abs(s) > 0.999F ? s * unreached : color * gains.data[i] + inertia * s * (1 + limit * s * s);
+    const float side = sides.data[i];
+    const float color = gains.data[i];
+    const float inBand = recipe.color * user.color * color + recipe.inertia * side * (1 + side * side) / 2;
+    const float thinness =
+        -side * color - std::max(-side * surroundings.data[i], 0.0F) - recipe.thinThreshold;
+    const float beyondBand = thinness > -1 ? -side * recipe.thinWeight * thinness : side * unreached;
+    gains.data[i] = isBeyondBand(side) ? beyondBand : inBand;
   }
 
-  const float spread = user.contrast
-                           ? refinement.edgeGlobal * scene_.meanSquare +
-                                 refinement.edgeLocal * static_cast<float>(meanSquaredDifference(pixels, 4))
-                           : unreached;
-  const float falloff = 1 / spread;
-  const float floor = refinement.edgeFloor;
-  CutGraph graph(pixels.width, pixels.height, {refinement.smoothness * user.smoothness, user.connectivity},
+  const auto nearby = static_cast<float>(meanSquaredDifference(pixels, 4));
+  const float spread =
+      user.contrast ? recipe.edges.overallSpread * scene_.meanSquare + recipe.edges.nearbySpread * nearby
+                    : unreached;
+  CutGraph graph(pixels.width, pixels.height, {recipe.edges.smoothness * user.smoothness, user.connectivity},
                  [&](int y, int direction, float* affinities) {
                    squaredDifferences(pixels, y, direction, affinities);
-                   for (int x = 0, end = pixels.width; x < end; ++x) {
-                     const float affinity =
-                         floor + (1 - floor) * quickExp(-falloff * std::max(affinities[x], 0.0F));
-                     affinities[x] = affinities[x] == noNeighbour ? 0 : affinity;
-                   }
+                   toAffinities(affinities, pixels.width, recipe.edges.floor, [=](int) { return spread; });
                  });
   Mask cut = graph.solve(gains, marks);
   dropNewPieces(cut, guess);

@@ -13,11 +13,12 @@ class Refiner {
   /// `shares` are the colours of each side over the scene's palette.
   Refiner(const Pyramid& pyramid, Scene& scene, ColorShares shares);
 
-  /// Improves `guess`, which covers the window and obeys the marks.
-  Mask refine(const Window& window, const Mask& guess, const Plane<uint8_t>& marks, const Progress& progress);
+  /// Improves a mask that covers the window and obeys the marks.
+  Mask refine(const Window& window, Mask mask, const Plane<uint8_t>& marks, const Progress& progress);
 
  private:
-  Mask solveTile(const Window& tile, const Mask& guess, Plane<uint8_t> marks);
+  Mask solveTile(const Window& tile, const Mask& guess, const Plane<float>& sides,
+                 const Plane<uint8_t>& marks);
   Plane<float> colorGains(const Pixels& pixels, const Plane<float>& side);
 
   const Pyramid& pyramid_;

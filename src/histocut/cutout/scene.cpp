@@ -5,8 +5,6 @@
 
 #include "histocut/core/math.hpp"
 #include "histocut/image/blur.hpp"
-#include "histocut/image/color_bins.hpp"
-#include "histocut/image/contrast.hpp"
 
 namespace histocut {
 
@@ -23,12 +21,11 @@ Scene::Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights,
     : window(where),
       recipe(weights),
       adjustments(user),
-      pixels(toOpponent(pyramid.read(window), recipe.chroma)),
-      palette(pixels, std::max(2, roundTo(recipe.paletteSize * user.paletteSize)), recipe.reach),
+      pixels(toOpponent(pyramid.read(window))),
+      palette(pixels, std::max(2, roundTo(recipe.color.paletteSize * user.paletteSize)), recipe.color.reach),
       bins(palette.binsOf(pixels)),
       meanSquare(1 + static_cast<float>(meanSquaredDifference(pixels, 4))),
-      activity(width(), height()),
-      texture(width(), height()) {
+      activity(width(), height()) {
   for (int direction = 0; direction < 4; ++direction) {
     squares[direction] = Plane<float>(width(), height());
     for (int y = 0; y < height(); ++y) squaredDifferences(pixels, y, direction, squares[direction].row(y));
@@ -37,56 +34,42 @@ Scene::Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights,
     activity.data[i] =
         (std::sqrt(std::max(squares[0].data[i], 0.0F)) + std::sqrt(std::max(squares[1].data[i], 0.0F))) / 2;
   }
-  activity = boxBlur(activity, roundTo(recipe.edgeRadius));
-  for (float& value : activity.data) value *= value;
-  if (recipe.texture != 0) {
-    Plane<float> t(width(), height());
-    for (size_t i = 0; i < t.data.size(); ++i)
-      t.data[i] = quickLog(2 + std::max(squares[0].data[i], 0.0F) + std::max(squares[1].data[i], 0.0F));
-    t = boxBlur(t, 2);
-    for (size_t i = 0; i < t.data.size(); ++i)
-      texture.data[i] = std::min(15, static_cast<int>(t.data[i] * 1.6F));
-  }
+  activity = boxBlur(activity, 3);
 }
 
 EdgePlanes Scene::steps(float size) const {
+  // Crossing into or out of transparency counts as a strong edge.
+  constexpr float transparentStep = 10;
+  const StepRecipe step = recipe.steps;
+  const float perTypical = 1 / std::sqrt(meanSquare);
   EdgePlanes costs = squares;
-  const float noise = recipe.stepNoise;
-  const float perSquare = 1 / meanSquare;
   for (int direction = 0; direction < 4; ++direction) {
-    const float length = recipe.stepLength * 100 / size * static_cast<float>(stepLength(direction));
-    const float power = recipe.stepPower;
-    const float* local = activity.data.data();
+    const float length = step.length * 100 / size * static_cast<float>(stepLength(direction));
+    const float* around = activity.data.data();
     for (float& cost : costs[direction].data) {
-      const float change = std::max(
-          std::sqrt(std::max(cost, 0.0F) * perSquare) - noise * std::sqrt(*local++ * perSquare), 0.0F);
-      cost = cost == noNeighbour ? 10 : length + change * (1 + power * std::min(change, 3.0F)) / (1 + power);
+      const float change =
+          std::max(std::sqrt(std::max(cost, 0.0F)) - step.noise * *around++, 0.0F) * perTypical;
+      const float convex = change * (1 + step.convexity * std::min(change, 3.0F)) / (1 + step.convexity);
+      cost = cost == noNeighbour ? transparentStep : length + convex;
     }
   }
   return costs;
 }
 
 CutGraph Scene::graph(float size) const {
-  const float global = adjustments.contrast ? recipe.edgeGlobal * meanSquare : unreached;
-  const float local = recipe.edgeLocal;
-  const float floor = recipe.edgeFloor;
-  CutGraph graph(
-      width(), height(),
-      {recipe.smoothness * adjustments.smoothness * size / 150, adjustments.connectivity, recipe.hub},
-      [&](int y, int direction, float* affinities) {
-        const float* square = squares[direction].row(y);
-        const float* around = activity.row(y);
-        for (int x = 0, end = width(); x < end; ++x) {
-          const float affinity =
-              floor + (1 - floor) * quickExp(-std::max(square[x], 0.0F) / (global + local * around[x]));
-          affinities[x] = square[x] == noNeighbour ? 0 : affinity;
-        }
-      });
-  if (recipe.hub > 0) {
-    const ColorBins fine(pixels, 48);
-    graph.linkBins(fine.ofPixel, std::vector<int32_t>(fine.count()));
-  }
-  return graph;
+  // Area grows with the square of the size and outline only with the size, so smoothness makes up the rest.
+  constexpr float usualSize = 150;
+  const EdgeRecipe edges = recipe.edges;
+  const float overall = adjustments.contrast ? edges.overallSpread * meanSquare : unreached;
+  return {width(),
+          height(),
+          {edges.smoothness * adjustments.smoothness * size / usualSize, adjustments.connectivity},
+          [&](int y, int direction, float* affinities) {
+            std::copy_n(squares[direction].row(y), width(), affinities);
+            const float* around = activity.row(y);
+            toAffinities(affinities, width(), edges.floor,
+                         [=](int x) { return overall + edges.nearbySpread * around[x] * around[x]; });
+          }};
 }
 
 Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window) {

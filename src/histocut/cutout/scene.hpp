@@ -1,8 +1,10 @@
 #pragma once
 
+#include "histocut/core/math.hpp"
 #include "histocut/cutout/cut_graph.hpp"
 #include "histocut/cutout/cutout.hpp"
 #include "histocut/cutout/recipes.hpp"
+#include "histocut/image/contrast.hpp"
 #include "histocut/image/geodesic.hpp"
 #include "histocut/image/palette.hpp"
 #include "histocut/image/pyramid.hpp"
@@ -42,9 +44,17 @@ struct Scene {
   Plane<uint8_t> bins;
   EdgePlanes squares;  ///< Squared colour differences.
   float meanSquare;
-  Plane<float> activity;  ///< Their local mean.
-  Plane<uint8_t> texture;
+  Plane<float> activity;  ///< The mean colour difference around each pixel.
 };
+
+/// Turns a row of squared differences into affinities. `spreadAt(x)` is the square that gives 1 / e.
+template <typename Spread>
+void toAffinities(float* squares, int count, float floor, Spread spreadAt) {
+  for (int x = 0; x < count; ++x) {
+    const float affinity = floor + (1 - floor) * quickExp(-std::max(squares[x], 0.0F) / spreadAt(x));
+    squares[x] = squares[x] == noNeighbour ? 0 : affinity;
+  }
+}
 
 /// The marks of a window. A pixel that covers marks of both kinds is unmarked.
 Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window);

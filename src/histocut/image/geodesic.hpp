@@ -13,8 +13,8 @@ using EdgePlanes = std::array<Plane<float>, 4>;
 inline constexpr float unreached = 1e9F;
 
 /// Lowers each distance to the least, over paths from any pixel, of that pixel's distance plus the path's
-/// steps plus the toll of each pixel entered. It scans the grid twice each way (Toivanen 1996), which misses
+/// steps. It scans the grid twice each way (Toivanen 1996), which misses
 /// only paths that turn back more often than that.
-Plane<float> geodesicDistance(Plane<float> distances, const EdgePlanes& steps, const Plane<float>& tolls);
+Plane<float> geodesicDistance(Plane<float> distances, const EdgePlanes& steps);
 
 }  // namespace histocut

@@ -30,20 +30,20 @@ Pixels readPixels(const ImageView& image, const Rect& area) {
   return pixels;
 }
 
-Pixels toOpponent(Pixels pixels, float chromaGain) {
-  // Differences between vivid colours matter less, and squeezing them makes them fit a byte.
-  const float squeeze = 1 / 127.0F - 1 / (255 * chromaGain);
-  const auto chroma = [=](float difference) {
-    const float scaled = difference * chromaGain;
-    return static_cast<int32_t>(128.5F + scaled / (1 + std::abs(scaled) * squeeze));
-  };
+Pixels toOpponent(Pixels pixels) {
   for (uint32_t& pixel : pixels.data) {
-    const int32_t red = channelOf(pixel, 0);
-    const int32_t green = channelOf(pixel, 1);
-    const int32_t blue = channelOf(pixel, 2);
-    const int32_t packed = (5 * red + 8 * green + 3 * blue + 8) >> 4 |
-                           chroma(static_cast<float>(red - green)) << 8 |
-                           chroma(static_cast<float>(red + green - 2 * blue) / 2) << 16;
+    const auto red = static_cast<float>(channelOf(pixel, 0));
+    const auto green = static_cast<float>(channelOf(pixel, 1));
+    const auto blue = static_cast<float>(channelOf(pixel, 2));
+    const float brightness = (5 * red + 8 * green + 3 * blue) / 16;
+    // Shade scales colour differences down, so they are scaled back up in the dark. Those between vivid
+    // colours matter less, and squeezing them makes them fit a byte.
+    const float shade = 0.25F + brightness / 640;
+    const auto chroma = [=](float difference) {
+      return static_cast<int32_t>(128.5F + difference / (shade + std::abs(difference) * (1 / 127.0F)));
+    };
+    const int32_t packed = static_cast<int32_t>(brightness + 0.5F) | chroma(red - green) << 8 |
+                           chroma((red + green) / 2 - blue) << 16;
     pixel = pixel == transparent ? transparent : packed | opaqueBits;
   }
   return pixels;

@@ -28,7 +28,6 @@ inline int32_t squaredDistance(uint32_t a, uint32_t b) {
 Pixels readPixels(const ImageView& image, const Rect& area);
 
 /// Turns RGB into brightness and two colour differences, in which distance is nearer to what the eye sees.
-/// `chromaGain` is how much a small step in colour counts against one in brightness.
-Pixels toOpponent(Pixels pixels, float chromaGain);
+Pixels toOpponent(Pixels pixels);
 
 }  // namespace histocut

@@ -29,7 +29,8 @@ uint32_t unblend(uint32_t mean) {
   return pixel;
 }
 
-void halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t* to) {
+/// Returns whether any pixel was transparent.
+bool halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t* to) {
   using simd::U32x4;
   const auto split = [](const uint32_t* from) {
     const auto a = simd::load<U32x4>(from);
@@ -50,7 +51,9 @@ void halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t
   const int halfWidth = divideUp(width, 2);
   uint32_t common = opaqueBits;
   for (x = 0; x < halfWidth; ++x) common &= to[x];
-  if (common != opaqueBits) std::transform(to, to + halfWidth, to, unblend);
+  if (common == opaqueBits) return false;
+  std::transform(to, to + halfWidth, to, unblend);
+  return true;
 }
 
 }  // namespace
@@ -61,7 +64,7 @@ Pyramid::Pyramid(const ImageView& image) : image_(image) {
     Pixels half(divideUp(whole.right, 2), divideUp(whole.bottom, 2));
     for (int y = 0; y < half.height; ++y) {
       const Pixels rows = read({level, {0, 2 * y, whole.right, std::min(2 * y + 2, whole.bottom)}});
-      halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, half.row(y));
+      hasTransparency_ |= halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, half.row(y));
     }
     reductions_.push_back(std::move(half));
   }

@@ -43,6 +43,7 @@ class Pyramid {
   Rect bounds(int level = 0) const { return atLevel(image_.bounds(), level); }
   /// A reduced pixel is the mean of the opaque pixels that it covers, and transparent if there are none.
   Pixels read(const Window& window) const;
+  bool hasTransparency() const { return hasTransparency_; }
   /// The same ground, one level finer.
   Window finer(const Window& window) const {
     return {window.level - 1, magnified(window.area, 1).intersection(bounds(window.level - 1))};
@@ -51,6 +52,7 @@ class Pyramid {
  private:
   ImageView image_;
   std::vector<Pixels> reductions_;
+  bool hasTransparency_ = false;
 };
 
 /// The values at the centres of a window's pixels. `plane` is all of the image.

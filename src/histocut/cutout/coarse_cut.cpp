@@ -1,0 +1,133 @@
+#include "histocut/cutout/coarse_cut.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "histocut/image/blur.hpp"
+#include "histocut/image/runs.hpp"
+
+namespace histocut {
+namespace {
+
+constexpr int softRounds = 2;
+constexpr int maxCuts = 8;
+/// The rounds end when no more than this share of the object changes side.
+constexpr double settledShare = 0.02;
+/// An unmarked piece must be this large, beside the largest, to count as object.
+constexpr double smallestPiece = 0.15;
+
+/// People draw a box close around the object (Lempitsky et al. 2009), so each side that the mask stops well
+/// short of draws it closer. The pull is bounded: clear background stays out of a loose box.
+class Tightness {
+ public:
+  Tightness(const Rect& box, float step) : box_(box), step_(step) {}
+
+  /// Returns whether any pull grew.
+  bool observe(const Mask& mask) {
+    const Rect object = boundsOf(mask);
+    const std::array<int, 4> gaps{object.left - box_.left, object.top - box_.top, box_.right - object.right,
+                                  box_.bottom - object.bottom};
+    bool grew = false;
+    for (int side = 0; side < 4; ++side) {
+      const bool loose = object.empty() || 10 * gaps[side] > (side % 2 == 0 ? box_.width() : box_.height());
+      if (!loose || step_ == 0 || steps_[side] == maxSteps) continue;
+      ++steps_[side];
+      grew = true;
+    }
+    return grew;
+  }
+
+  void addTo(Plane<float>& gains) const {
+    const float left = steps_[0];
+    const float right = steps_[2];
+    for (int y = box_.top; y < box_.bottom; ++y) {
+      const float down = offCentre(y, box_.top, box_.bottom);
+      const float vertical = std::max(-down * steps_[1], down * steps_[3]);
+      float* gain = gains.row(y);
+      for (int x = box_.left; x < box_.right; ++x) {
+        const float across = offCentre(x, box_.left, box_.right);
+        gain[x] += step_ * (vertical + std::max(-across * left, across * right));
+      }
+    }
+  }
+
+ private:
+  static constexpr float maxSteps = 2;
+  Rect box_;
+  float step_;
+  std::array<float, 4> steps_{};
+};
+
+/// With marks alone, the object is what they touch. A box or a prior vouches for large pieces too.
+void dropStrayPieces(Mask& mask, const Layout& layout) {
+  const Pieces pieces(mask);
+  std::vector<bool> kept = pieces.touching(whereMarked(layout.marks, objectMark));
+  if (pieces.count() > 0 && (layout.box || !layout.prior.data.empty())) {
+    const std::vector<int64_t> areas = pieces.areas();
+    const double least =
+        layout.prior.data.empty() ? smallestPiece * static_cast<double>(std::ranges::max(areas)) : 0;
+    for (int i = 0; i < pieces.count(); ++i) kept[i] = kept[i] || static_cast<double>(areas[i]) >= least;
+  }
+  pieces.paintAllBut(kept, mask, 0);
+}
+
+/// A box says that there is an object. Where smoothness outweighs all evidence of one, as for a thin or tiny
+/// object, the evidence for it is amplified until something stands.
+Mask cutSomething(CutGraph& graph, Plane<float> gains, const Layout& layout) {
+  constexpr int maxTries = 8;
+  Mask mask = graph.solve(gains, layout.marks);
+  if (!layout.box || !layout.prior.data.empty()) return mask;
+  for (int attempt = 0; attempt < maxTries && boundsOf(mask).empty(); ++attempt) {
+    for (float& gain : gains.data) gain = 2 * gain + 0.5F;
+    mask = graph.solve(gains, layout.marks);
+  }
+  return mask;
+}
+
+bool isSettled(const Mask& before, const Mask& after) {
+  if (before.data.empty()) return false;
+  int changed = 0;
+  int area = 0;
+  for (size_t i = 0; i < after.data.size(); ++i) {
+    changed += (before.data[i] ^ after.data[i]) & 1;
+    area += after.data[i] & 1;
+  }
+  return changed <= settledShare * area;
+}
+
+}  // namespace
+
+CoarseCut coarseCut(const Scene& scene, const Layout& layout, const std::function<void(const Mask&)>& onCut) {
+  const ScheduleRecipe schedule = scene.recipe.schedule;
+  Placement placement(scene, layout);
+  Plane<float> belief = beliefFrom(placement.gains, schedule.firstSharpness);
+  for (int round = 0; round < softRounds; ++round) {
+    const Appearance appearance(scene, Membership(scene, layout.marks, belief));
+    belief = beliefFrom(boxBlur(appearance.addGains(placement.gains), 2), schedule.softSharpness);
+  }
+
+  const bool enclosed = layout.box && enclosedSides(*layout.box, belief.bounds()) > 0;
+  Tightness tightness(layout.box.value_or(Rect{}),
+                      enclosed ? schedule.tightness * scene.adjustments.position : 0);
+  CutGraph graph = scene.graph(placement.size);
+  CoarseCut result;
+  for (int cut = 0;
+       cut < std::min(maxCuts, scene.adjustments.maxIterations) && result.stop != Stop::Converged; ++cut) {
+    if (cut == 1) {
+      for (float& gain : placement.gains.data) gain *= schedule.laterPlacement;
+    }
+    const Appearance appearance(scene, Membership(scene, layout.marks, belief));
+    Plane<float> gains = appearance.addGains(placement.gains);
+    tightness.addTo(gains);
+    Mask mask = cutSomething(graph, std::move(gains), layout);
+    dropStrayPieces(mask, layout);
+    if (!tightness.observe(mask) && isSettled(result.mask, mask)) result.stop = Stop::Converged;
+    belief = beliefIn(mask);
+    result.mask = std::move(mask);
+    result.shares = appearance.shares();
+    onCut(result.mask);
+  }
+  return result;
+}
+
+}  // namespace histocut

@@ -1,0 +1,123 @@
+#include "histocut/cutout/placement.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "histocut/image/blur.hpp"
+#include "histocut/image/distance.hpp"
+
+namespace histocut {
+namespace {
+
+template <typename Value>
+void fillBorder(Plane<Value>& plane, Value value) {
+  const int width = plane.width;
+  const int height = plane.height;
+  for (const Rect& side : {Rect{0, 0, width, 1}, Rect{0, height - 1, width, height}, Rect{0, 0, 1, height},
+                           Rect{width - 1, 0, width, height}}) {
+    plane.fill(side, value);
+  }
+}
+
+Plane<float> geodesicFrom(const Plane<uint8_t>& marks, uint8_t mark, float borderDistance,
+                          const EdgePlanes& steps) {
+  Plane<float> distances(marks.width, marks.height, unreached);
+  fillBorder(distances, borderDistance);
+  for (size_t i = 0; i < marks.data.size(); ++i)
+    distances.data[i] = marks.data[i] == mark ? 0 : distances.data[i];
+  return geodesicDistance(std::move(distances), steps);
+}
+
+/// The blur averages noise away, and lets a hard but rough mask move to the edges beside it.
+void addPrior(Plane<float>& gains, const Plane<float>& prior, const PlacementRecipe recipe) {
+  const Plane<float> blurred = boxBlur(prior, 2);
+  for (size_t i = 0; i < gains.data.size(); ++i) {
+    const float likely = (3 * blurred.data[i] + prior.data[i]) / 4;
+    gains.data[i] += recipe.prior * quickLog((likely + recipe.priorFloor) /
+                                             (std::max(1 - likely, 0.0F) + recipe.priorFloor));
+  }
+}
+
+/// Its mean over the box is 0.
+void addCentre(Plane<float>& gains, const Rect& box, float weight) {
+  for (int y = box.top; y < box.bottom; ++y) {
+    const float down = offCentre(y, box.top, box.bottom);
+    float* gain = gains.row(y);
+    for (int x = box.left; x < box.right; ++x) {
+      const float across = offCentre(x, box.left, box.right);
+      gain[x] += weight * (2.0F / 3 - across * across - down * down);
+    }
+  }
+}
+
+/// Background is what can be reached from known background without crossing an edge (Wei et al. 2012).
+void addDepth(Plane<float>& gains, const Plane<float>& fromBackground, const Rect& area,
+              const PlacementRecipe recipe) {
+  double sum = 0;
+  for (int y = area.top; y < area.bottom; ++y) {
+    for (int x = area.left; x < area.right; ++x) sum += fromBackground(x, y);
+  }
+  const float perMean = 1 / (static_cast<float>(sum / static_cast<double>(area.area())) + 1e-3F);
+  for (size_t i = 0; i < gains.data.size(); ++i) {
+    gains.data[i] += recipe.depth * quickLog((fromBackground.data[i] * perMean + recipe.depthFloor) /
+                                             (1 + recipe.depthFloor));
+  }
+}
+
+/// Returns how many pixels are nearer to the object's marks than to the background's, or to the border if
+/// the background has none.
+float addStraightRatio(Plane<float>& gains, const Plane<uint8_t>& marks, float weight) {
+  Mask background = whereMarked(marks, backgroundMark);
+  if (marksPresent(background) == 0) fillBorder<uint8_t>(background, 255);
+  const Plane<float> toObject = signedDistance(whereMarked(marks, objectMark));
+  const Plane<float> toBackground = signedDistance(background);
+  int nearer = 0;
+  for (size_t i = 0; i < gains.data.size(); ++i) {
+    const float ratio = nearnessRatio(std::max(toObject.data[i], 0.0F), std::max(toBackground.data[i], 0.0F));
+    gains.data[i] += weight * ratio;
+    nearer += ratio > 0 ? 1 : 0;
+  }
+  return static_cast<float>(std::max(nearer, 1));
+}
+
+}  // namespace
+
+int enclosedSides(const Rect& box, const Rect& scene) {
+  return (box.left > scene.left ? 1 : 0) + (box.top > scene.top ? 1 : 0) + (box.right < scene.right ? 1 : 0) +
+         (box.bottom < scene.bottom ? 1 : 0);
+}
+
+Placement::Placement(const Scene& scene, const Layout& layout)
+    : gains(scene.width(), scene.height(), scene.recipe.placement.bias) {
+  const PlacementRecipe recipe = scene.recipe.placement;
+  const Rect area = layout.box.value_or(gains.bounds());
+  size = std::sqrt(static_cast<float>(area.area()));
+  if (!layout.prior.data.empty()) {
+    addPrior(gains, layout.prior, recipe);
+  } else {
+    const bool anyObject = (marksPresent(layout.marks) & objectMark) != 0;
+    float borderDistance = recipe.borderDistance;
+    if (layout.box) {
+      addCentre(gains, area, recipe.centre);
+      // A box that runs into the border suggests that the object does too, unless it is the whole image.
+      borderDistance *= static_cast<float>(enclosedSides(area, gains.bounds())) / 3;
+    } else {
+      size = 1.8F * std::sqrt(addStraightRatio(gains, layout.marks, recipe.straightRatio));
+    }
+    const EdgePlanes steps = scene.steps(size);
+    const Plane<float> fromBackground = geodesicFrom(layout.marks, backgroundMark, borderDistance, steps);
+    if (recipe.depth != 0) addDepth(gains, fromBackground, area, recipe);
+    if (anyObject) {
+      const Plane<float> fromObject = geodesicFrom(layout.marks, objectMark, unreached, steps);
+      // In a box, a mark on one part is no reason to doubt the others.
+      const float least = layout.box ? 0 : -1;
+      for (size_t i = 0; i < gains.data.size(); ++i) {
+        gains.data[i] +=
+            recipe.geodesicRatio * std::max(nearnessRatio(fromObject.data[i], fromBackground.data[i]), least);
+      }
+    }
+  }
+  for (float& gain : gains.data) gain *= scene.adjustments.position;
+}
+
+}  // namespace histocut
