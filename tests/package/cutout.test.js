@@ -67,8 +67,8 @@ describe.each(entries)('%s', (_, { cutout, evaluateEnergy }) => {
       [{ box: { ...box, x: 500 } }, /box.*(outside|image)/],
       [{ box: { ...box, width: 0 } }, /box/],
       [{ box: { ...box, y: NaN } }, /box.*NaN/],
-      [{}, /box.*marks.*prior/],
-      [undefined, /box.*marks.*prior/],
+      [{}, /give a box/],
+      [undefined, /give a box/],
     ])('%j is refused', (options, message) =>
       expectRefusal(cutout(image, options), 'invalid-input', message),
     );
