@@ -34,6 +34,7 @@ describe.each(entries)('%s', (_, { cutout, evaluateEnergy }) => {
   test.each([
     { smoothness: 3 },
     { histogramWeight: 0.123 },
+    { dataWeight: 2 },
     { bins: 2 },
     { connectivity: 4 },
     { contrast: false },

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { createEditor, cutout } from 'histocut';
+import { createEditor, cutout, readImage } from 'histocut';
 import { describe, expect, test } from 'vitest';
 import { area, click, scene } from './scenes.js';
 import { differences, root } from './support.js';
@@ -16,8 +16,12 @@ function nativeMask({ data, width, height }, method, { box, marks = new Uint8Arr
   });
 }
 
+const coffee = await readImage(join(root, 'web/src/photo/samples/coffee.webp'));
 // Heavy noise leaves many pixels nearly tied, where any difference in arithmetic would show.
-const cases = [['a noisy scene', scene({ width: 240, height: 180, noise: 170 })]];
+const cases = [
+  ['a noisy scene', scene({ width: 240, height: 180, noise: 170 })],
+  ['a photo', { image: coffee, box: { x: 68, y: 10, width: 420, height: 384 } }],
+];
 
 describe.each(cases)('on %s the wasm gives the native mask', (_, { image, box }) => {
   const { width, height } = image;
