@@ -10,11 +10,11 @@ namespace {
 using namespace simd;
 
 constexpr int censusLimit = 16;
-constexpr int gradientLimit = 12;
-constexpr int colourLimit = 12;
+constexpr int gradientLimit = 10;
+constexpr int colourLimit = 14;
 
 /// For a candidate that is blank or out of view: more than a true match costs, and less than a false one.
-constexpr int unseenCost = 24;
+constexpr int unseenCost = 28;
 
 }  // namespace
 
@@ -47,6 +47,7 @@ void CostRows::compareRow(int y, CostRow& costs) {
   const uint8_t* const reversed = reversed_.row(0);
   std::array<const uint8_t*, featureCount> leftRow{};
   for (int feature = 0; feature < featureCount; ++feature) leftRow[feature] = left_[feature].row(y);
+  const SupportLanes support{splatByte(255), splatByte(255), splatByte(255)};
   U8x16* out = costs.data();
   for (int x = 0; x < width; ++x) {
     FeatureLanes left;
@@ -57,7 +58,7 @@ void CostRows::compareRow(int y, CostRow& costs) {
       for (int feature = 0; feature < featureCount; ++feature) {
         right[feature] = load<U8x16>(candidates + feature * stride);
       }
-      const CostParts parts = compare(left, right, {censusLimit, gradientLimit, colourLimit});
+      const CostParts parts = compare(left, support, right, {censusLimit, gradientLimit, colourLimit});
       const U8x16 cost = parts.census + parts.census + parts.gradient + parts.colour;
       const U8x16 unseen = left[Blank] | right[Blank];
       *out++ = (cost & ~unseen) | (splatByte(unseenCost) & unseen);

@@ -1,15 +1,15 @@
 #include "histocut/stereo/disparity_map.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "histocut/core/math.hpp"
+#include "histocut/stereo/patches.hpp"
 
 namespace histocut::matching {
 namespace {
 
-constexpr float crossTolerance = 1.0F;
-constexpr float speckleStep = 1.0F;
+constexpr float crossTolerance = 1.5F;
+constexpr float speckleStep = 0.7F;
 
 float middleOf(float a, float b, float c) {
   return std::max(std::min(a, b), std::min(std::max(a, b), c));
@@ -56,36 +56,10 @@ void crossCheck(DisparityMap& left, const DisparityMap& right) {
 }
 
 void removeSpeckles(DisparityMap& disparity, int leastPixels) {
-  // A forest over runs of similar pixels. A root holds its patch's size, negated.
-  std::vector<int32_t> parent;
-  const auto rootOf = [&](int run) {
-    int root = run;
-    while (parent[root] >= 0) root = parent[root];
-    while (run != root) run = std::exchange(parent[run], root);
-    return root;
-  };
-  const auto similar = [](float a, float b) { return std::abs(a - b) <= speckleStep; };
-  Plane<int32_t> runs(disparity.width, disparity.height);
-  for (int y = 0; y < disparity.height; ++y) {
-    const float* const row = disparity.row(y);
-    for (int x = 0, root = 0, joined = -1; x < disparity.width; ++x) {
-      if (x == 0 || !similar(row[x], row[x - 1])) {
-        root = static_cast<int>(parent.size());
-        parent.push_back(0);
-        joined = -1;
-      }
-      --parent[root];
-      runs(x, y) = root;
-      if (y == 0 || runs(x, y - 1) == joined || !similar(row[x], disparity(x, y - 1))) continue;
-      joined = runs(x, y - 1);
-      if (const int other = rootOf(joined); other != root) {
-        parent[other] += std::exchange(parent[root], other);
-        root = other;
-      }
-    }
-  }
-  for (size_t i = 0; i < runs.data.size(); ++i) {
-    if (-parent[rootOf(runs.data[i])] < leastPixels) disparity.data[i] = unknown;
+  const auto [index, sizes] = findPatches(disparity, [](float a, float b) { return std::abs(a - b) <= speckleStep; });
+  const int64_t least = std::min<int64_t>(leastPixels, disparity.bounds().area() / 16);
+  for (size_t i = 0; i < index.data.size(); ++i) {
+    if (sizes[index.data[i]] < least) disparity.data[i] = unknown;
   }
 }
 

@@ -19,8 +19,8 @@ constexpr float tolerance = 0.0005F;
 constexpr double resolution = 8192;
 
 /// The 3×3 patches of a view. Their sums are whole numbers below 2^31.
-struct Patches {
-  explicit Patches(const View& view)
+struct Windows {
+  explicit Windows(const View& view)
       : values(view.width() + 2, view.height() + 2),
         sums(view.width(), view.height()),
         inverseSpreads(view.width(), view.height()) {
@@ -81,8 +81,8 @@ class Correlation {
   }
 
  private:
-  Patches left_;
-  Patches right_;
+  Windows left_;
+  Windows right_;
   std::vector<int32_t> products_;
 };
 

@@ -12,9 +12,9 @@ namespace {
 
 using namespace simd;
 
-constexpr int stepPenalty = 14;
+constexpr int stepPenalty = 6;
 constexpr int jumpPenalty = 110;
-constexpr int leastJumpPenalty = 24;
+constexpr int leastJumpPenalty = 14;
 constexpr int halvingContrast = 10;
 
 constexpr int stripRows = 48;

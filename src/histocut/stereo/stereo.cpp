@@ -4,8 +4,11 @@
 #include <string_view>
 
 #include "histocut/core/error.hpp"
+#include "histocut/core/math.hpp"
 #include "histocut/stereo/ncc_expansion.hpp"
+#include "histocut/stereo/plane_moves.hpp"
 #include "histocut/stereo/semi_global.hpp"
+#include "histocut/stereo/slanted_planes.hpp"
 #include "histocut/stereo/survey.hpp"
 
 namespace histocut {
@@ -13,7 +16,9 @@ namespace {
 
 using namespace matching;
 
-constexpr int speckleSize = 60;
+constexpr int speckleSize = 100;
+constexpr int reliableSize = 40;
+constexpr int segmentCount = 2000;
 
 /// Floats hold every whole disparity up to here.
 constexpr int maxMagnitude = 1 << 24;
@@ -69,13 +74,55 @@ void requireRoom(int width, DisparityRange range) {
         ", so narrow the range or shrink the views"});
 }
 
-StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options,
-                          Progress progress) {
-  DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), progress);
-  removeSpeckles(disparity, static_cast<int>(std::min<int64_t>(speckleSize, disparity.bounds().area() / 16)));
-  Bytes occluded = gapsOf(disparity);
+DisparityMap filled(DisparityMap disparity, DisparityRange range) {
   fillGaps(disparity, static_cast<float>(std::clamp(0, range.min, range.max)));
-  return {medianOf(disparity), std::move(occluded), range};
+  return disparity;
+}
+
+StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+  DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), progress);
+  removeSpeckles(disparity, speckleSize);
+  return {medianOf(filled(disparity, range)), gapsOf(disparity), range};
+}
+
+/// The disparities that both views agree on, in patches large enough to trust.
+DisparityMaps matchReliably(const Pair& pair, DisparityRange range, Progress progress) {
+  DisparityMaps maps = matchBothWays(pair, range, 1, progress);
+  removeSpeckles(maps.left, reliableSize);
+  removeSpeckles(maps.right, reliableSize);
+  return maps;
+}
+
+int defaultSegmentSize(const Rect& bounds) {
+  return std::max(8, roundTo(std::sqrt(static_cast<double>(bounds.area()) / segmentCount)));
+}
+
+DisparityMap givenDisparity(std::span<const float> values, const Rect& bounds) {
+  DisparityMap disparity(bounds.width(), bounds.height());
+  std::ranges::transform(values, disparity.data.begin(), [&](float d) { return std::abs(d) <= maxMagnitude ? d : unknown; });
+  return disparity;
+}
+
+StereoResult matchSlanted(const Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+  const Rect bounds = pair.left.bounds();
+  const DisparityMap measured = options.initialDisparity ? givenDisparity(*options.initialDisparity, bounds)
+                                                         : matchReliably(pair, range, progress.part(0, 0.6)).left;
+  const Superpixels superpixels = findSuperpixels(pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), progress.part(0.6, 0.8));
+  SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1), options.colorWeight.value_or(1), options.junctionWeight.value_or(1)},
+                           options.frontoParallel.value_or(false)};
+  settings.maxIterations = options.maxIterations.value_or(settings.maxIterations);
+  SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, measured, filled(measured, range), settings, progress.part(0.8, 1));
+  StereoResult result{render(superpixels.index.data, fit.planes, bounds, range), {}, range, fit.convergence, {bounds.width(), bounds.height()}, std::move(fit.planes), std::move(fit.boundaries)};
+  result.occluded = occlusionsOf(result.disparity, pair);
+  std::ranges::copy(superpixels.index.data, result.segments.data.begin());
+  return result;
+}
+
+StereoResult matchAccurately(const Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+  const DisparityMaps maps = matchReliably(pair, range, progress.part(0, 0.15));
+  const Superpixels superpixels = findSuperpixels(pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), progress.part(0.15, 0.2));
+  SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, maps.left, filled(maps.left, range), {}, progress.part(0.2, 0.25));
+  return expandPlanes(pair, maps, range, superpixels, std::move(fit.planes), options, progress.part(0.25, 1));
 }
 
 }  // namespace
@@ -101,8 +148,10 @@ StereoResult stereo(const ImageView& left, const ImageView& right, const StereoO
         return expandDisparities(pair, range, options, solving);
       case StereoMethod::Sgm:
         return matchQuickly(pair, range, options, solving);
+      case StereoMethod::Slanted:
+        return matchSlanted(pair, range, options, solving);
       default:
-        fail(ErrorCode::Unsupported, {"method must be 'sgm' or 'expansion'"});
+        return matchAccurately(pair, range, options, solving);
     }
   }();
   progress.report(1);

@@ -89,6 +89,19 @@ void measureExposure(const Pair& pair, const std::vector<Landmark>& landmarks, S
   }
 }
 
+/// Whether even and odd columns differ in how often they are brighter than their neighbours.
+bool hasStripes(const Bytes& grey) {
+  int64_t balance = 0;
+  int64_t count = 0;
+  for (int y = 0; y < grey.height; y += 8) {
+    const uint8_t* const row = grey.row(y);
+    for (int x = 1; x + 2 < grey.width; x += 2, ++count) {
+      balance += (2 * row[x] > row[x - 1] + row[x + 1]) - (2 * row[x + 1] > row[x] + row[x + 2]);
+    }
+  }
+  return count >= 1000 && 8 * std::abs(balance) > count;
+}
+
 DisparityRange estimateRange(const Pair& pair) {
   constexpr int leastPatch = 40;
   const int factor = factorFor(pair.left, 45'000, 400);
@@ -121,6 +134,7 @@ Survey surveyPair(const Pair& pair, const StereoOptions& options) {
 }
 
 void correct(Pair& pair, const Survey& survey) {
+  pair.left.isStriped = pair.right.isStriped = hasStripes(pair.left.colour[1]) && hasStripes(pair.right.colour[1]);
   if (survey.drop != 0) pair.right = raised(pair.right, survey.drop);
   for (int channel = 0; channel < 3; ++channel) {
     std::array<uint8_t, 256> table{};

@@ -15,7 +15,7 @@ struct Survey {
 /// Rejects views that are several rows out of alignment, or swapped with respect to a given range.
 Survey surveyPair(const Pair& pair, const StereoOptions& options);
 
-/// Gives the right view the rows and the exposure of the left.
+/// Gives the right view the rows and the exposure of the left, and marks striped views.
 void correct(Pair& pair, const Survey& survey);
 
 /// The ends that the options leave out come from matching a small copy of the pair.

@@ -23,7 +23,7 @@ void split(size_t count, const uint8_t* __restrict pixels, uint8_t* __restrict r
 /// The view with change(plane) for each of its planes.
 template <typename Change>
 View transformed(const View& view, Change change) {
-  return {{change(view.colour[0]), change(view.colour[1]), change(view.colour[2])}, change(view.blank)};
+  return {{change(view.colour[0]), change(view.colour[1]), change(view.colour[2])}, change(view.blank), view.isStriped};
 }
 
 View viewOf(const ImageView& image) {
@@ -118,12 +118,13 @@ View raised(const View& view, int rows) {
 
 Bytes contrastOf(const View& view, int dx, int dy) {
   Bytes contrast(view.width(), view.height());
-  const int count = view.width() - dx;
+  const int count = view.width() - std::abs(dx);
+  const int left = dx < 0 ? 1 : 0;
   for (const Bytes& channel : view.colour) {
     for (int y = 0; y + dy < view.height(); ++y) {
-      uint8_t* const __restrict out = contrast.row(y);
-      const uint8_t* const from = channel.row(y);
-      const uint8_t* const to = channel.row(y + dy) + dx;
+      uint8_t* const __restrict out = contrast.row(y) + left;
+      const uint8_t* const from = channel.row(y) + left;
+      const uint8_t* const to = channel.row(y + dy) + left + dx;
       for (int x = 0; x < count; ++x) {
         out[x] = std::max<uint8_t>(out[x], std::max(from[x], to[x]) - std::min(from[x], to[x]));
       }

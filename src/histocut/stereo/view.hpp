@@ -17,6 +17,9 @@ struct View {
   std::array<Bytes, 3> colour;
   Bytes blank;  ///< 255 where the image is transparent. The colour is black there.
 
+  /// Some sensors make every other column brighter, which would pull a census toward even disparities.
+  bool isStriped = false;
+
   int width() const { return blank.width; }
   int height() const { return blank.height; }
   Rect bounds() const { return blank.bounds(); }

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "histocut/energy/costs.hpp"
+#include "histocut/stereo/features.hpp"
+#include "histocut/stereo/semi_global.hpp"
+
+namespace histocut::matching {
+
+/// What it costs a pixel of the left view to lie on a plane: how unlike its match it is, to a quarter of a
+/// pixel, and how far the plane is from the semi-global result. If the right view's map puts something nearer
+/// at the match, the pixel is hidden and pays a fixed cost. If it puts something farther there, it pays extra.
+class PlaneCosts {
+ public:
+  /// `maps` must outlive the object.
+  PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityRange range);
+
+  /// Over `area`, row by row. The span lasts until the next call.
+  std::span<Cost> of(const DisparityPlane& plane, const Rect& area);
+
+ private:
+  static constexpr int phases = 4;
+  static constexpr int blockSide = 8;
+  using Packed = std::array<uint8_t, featureCount>;
+
+  /// For sixteen pixels.
+  struct Matches {
+    std::array<simd::F32x4, 4> cost;
+    std::array<simd::I32x4, 4> isHidden;
+  };
+  using Disparities = std::array<simd::F32x4, 4>;
+
+  Disparities measuredAt(int x, int y) const;
+  Matches match(int x, int y, const Disparities& disparities) const;
+  void calibrate();
+
+  Features left_;
+  Support support_;
+  Plane<Packed> right_;  ///< At `phases` places for each pixel.
+  const DisparityMaps& maps_;
+  DisparityRange range_;
+  Plane<float> hiddenCosts_;  ///< For each square of `blockSide` pixels.
+  float trust_ = 0;           ///< The weight of the semi-global result.
+  std::vector<Cost> costs_;
+};
+
+}  // namespace histocut::matching
