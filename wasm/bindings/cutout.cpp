@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "bridge/bridge.hpp"
+#include "bridge/cut_weights.hpp"
 #include "histocut/cutout/editor.hpp"
 
 namespace histocut::wasm {
@@ -42,13 +42,7 @@ struct Problem {
       options.mask = mask.view();
     }
     request["method"].readInto(options.method, {"auto", "onecut", "grabcut", "ftr"});
-    request["smoothness"].readInto(options.smoothness);
-    request["histogramWeight"].readInto(options.histogramWeight);
-    request["dataWeight"].readInto(options.dataWeight);
-    request["bins"].readInto(options.bins);
-    request["connectivity"].readInto(options.connectivity);
-    request["contrast"].readInto(options.contrast);
-    request["maxIterations"].readInto(options.maxIterations);
+    readCutWeights(request, options);
     options.onProgress = onProgress;
   }
   Problem(const Problem&) = delete;

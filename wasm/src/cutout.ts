@@ -13,17 +13,8 @@ export interface Prior {
   readonly height: number;
 }
 
-export interface CutoutOptions extends Controls {
-  /** Holds the object. It may be dragged backwards, and is clipped to the image. */
-  box?: Box | undefined;
-  /** One a pixel: 0 unmarked, 1 background, 2 object. */
-  marks?: Bytes | undefined;
-  /** Painted over `marks`, in order. */
-  strokes?: readonly Stroke[] | undefined;
-  /** A saliency map or a rough mask, to snap to the image's edges. */
-  prior?: Prior | undefined;
-  /** @default 'auto' */
-  method?: CutoutMethod | undefined;
+/** What `cutout` and `segment` have in common. */
+export interface CutWeights {
   /** The weight of the boundary's length. */
   smoothness?: number | undefined;
   /** The weight of the overlap between the colour histograms of object and background. */
@@ -39,12 +30,36 @@ export interface CutoutOptions extends Controls {
   maxIterations?: number | undefined;
 }
 
+export interface CutoutOptions extends CutWeights, Controls {
+  /** Holds the object. It may be dragged backwards, and is clipped to the image. */
+  box?: Box | undefined;
+  /** One a pixel: 0 unmarked, 1 background, 2 object. */
+  marks?: Bytes | undefined;
+  /** Painted over `marks`, in order. */
+  strokes?: readonly Stroke[] | undefined;
+  /** A saliency map or a rough mask, to snap to the image's edges. */
+  prior?: Prior | undefined;
+  /** @default 'auto' */
+  method?: CutoutMethod | undefined;
+}
+
 export interface CutoutResult extends Convergence {
   /** A byte a pixel: 0 background, 255 object. */
   mask: Uint8Array<ArrayBuffer>;
   width: number;
   height: number;
 }
+
+/** @internal */
+export const cutWeightChecks = () => ({
+  smoothness: check.number,
+  histogramWeight: check.number,
+  dataWeight: check.number,
+  bins: check.integer,
+  connectivity: check.integer,
+  contrast: check.boolean,
+  maxIterations: check.integer,
+});
 
 /** @internal Checks the arguments that `cutout`, `evaluateEnergy` and `createEditor` have in common. */
 export function cutoutRequest(
@@ -61,13 +76,7 @@ export function cutoutRequest(
       limits.cutout.auto,
     ),
     method: check.string,
-    smoothness: check.number,
-    histogramWeight: check.number,
-    dataWeight: check.number,
-    bins: check.integer,
-    connectivity: check.integer,
-    contrast: check.boolean,
-    maxIterations: check.integer,
+    ...cutWeightChecks(),
     ...moreOptions,
   });
   const maxPixels = limits.cutout[checked.method ?? 'auto'] ?? limits.cutout.auto;

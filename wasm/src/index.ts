@@ -3,7 +3,7 @@ export { applyMask } from './apply-mask.js';
 export { fromCocoRle, toCocoRle } from './coco-rle.js';
 export type { AnyCocoRle, CocoRle, DecodedMask } from './coco-rle.js';
 export { cutout, evaluateEnergy } from './cutout.js';
-export type { CutoutMethod, CutoutOptions, CutoutResult, Prior } from './cutout.js';
+export type { CutWeights, CutoutMethod, CutoutOptions, CutoutResult, Prior } from './cutout.js';
 export { createEditor } from './editor.js';
 export type { EditResult, Editor, EditorOptions } from './editor.js';
 export { HistocutError } from './error.js';
@@ -27,6 +27,8 @@ export type { DecodedDepth, DepthSource } from './read-depth.js';
 export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
 export { setAssetUrl } from './runtime/modules.js';
+export { segment } from './segment.js';
+export type { SegmentOptions, SegmentResult } from './segment.js';
 export { minCut, minimize } from './solvers.js';
 export type {
   LabelDistance,

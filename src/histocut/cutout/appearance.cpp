@@ -1,8 +1,8 @@
 #include "histocut/cutout/appearance.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <numeric>
 
 #include "histocut/core/math.hpp"
 
@@ -60,9 +60,10 @@ Appearance::Appearance(const Scene& scene, const Membership& membership)
       columns_(divideUp(scene.width(), cellSize_)),
       rows_(divideUp(scene.height(), cellSize_)) {
   const ColorRecipe recipe = scene.recipe.color;
+  std::array<std::vector<float>, 2> overallShares;
   std::array<Counts, 2> near{count(membership.background), count(membership.object)};
   for (int side = 0; side < 2; ++side) {
-    std::vector<float>& shares = shares_[side];
+    std::vector<float>& shares = overallShares[side];
     shares.resize(bins_);
     for (size_t cell = 0; cell < near[side].size(); cell += bins_) {
       for (int bin = 0; bin < bins_; ++bin) shares[bin] += near[side][cell + bin];
@@ -74,7 +75,7 @@ Appearance::Appearance(const Scene& scene, const Membership& membership)
 
   // A floor in proportion to the bin's size bounds the ratio alike for common and rare colours.
   std::vector<float> overall(bins_);
-  const auto& [background, object] = shares_;
+  const auto& [background, object] = overallShares;
   for (int bin = 0; bin < bins_; ++bin) {
     const float floor = recipe.floor * (background[bin] + object[bin]) + tiny;
     overall[bin] = recipe.overall * quickLog((object[bin] + floor) / (background[bin] + floor));

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "histocut/cutout/scene.hpp"
@@ -21,9 +20,6 @@ Plane<float> beliefIn(const Mask& mask);
 /// The probabilities whose log-odds are sharpness × gain + bias.
 Plane<float> beliefFrom(Plane<float> gains, float sharpness, float bias = 0);
 
-/// The smoothed histograms of the background and the object over a palette, each summing to 1.
-using ColorShares = std::array<std::vector<float>, 2>;
-
 /// The colour term of `auto`: histograms of each side over the whole scene, and around each cell of a coarse
 /// grid, so that one colour can be object here and background there.
 class Appearance {
@@ -32,7 +28,6 @@ class Appearance {
 
   /// Adds each pixel's weighted log-likelihood ratio of object to background.
   Plane<float> addGains(Plane<float> gains) const;
-  const ColorShares& shares() const { return shares_; }
 
  private:
   using Counts = std::vector<float>;  ///< One histogram for each cell.
@@ -45,7 +40,7 @@ class Appearance {
   int cellSize_;
   int columns_;
   int rows_;
-  ColorShares shares_;
+
   std::vector<float> gainOfBin_;  ///< For each cell.
 };
 

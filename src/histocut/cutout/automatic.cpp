@@ -32,8 +32,12 @@ class AutomaticCut {
     if (evidence_.prior || evidence_.box) {
       const Rect box = evidence_.box.value_or(image);
       cut(evidence_.prior ? priorRecipe : boxRecipe, box.grown(sideOf(box, boxMargin)).intersection(image));
+    } else if (present == objectMark) {
+      cut(objectOnlyRecipe, image);
     } else if ((present & objectMark) != 0) {
-      cut((present & backgroundMark) != 0 ? scribbleRecipe : objectOnlyRecipe, image);
+      const Territory territory(image, boundsOf(whereMarked(evidence_.marks, objectMark)),
+                                [&](const Window& window) { return reduceMarks(evidence_.marks, window); });
+      cut(scribbleRecipe, territory.area);
     } else {
       result_.mask = Mask(image.width(), image.height());
     }
@@ -63,37 +67,44 @@ class AutomaticCut {
     return layout;
   }
 
-  /// Finds the object within `area` of the image. One that turns out to be small there is cut again from
-  /// closer up, unless a box has already said how large it is.
+  /// Finds the object, looking first within `area` of the image. Unless a box says where it is, the view then
+  /// widens if the object runs out of it, or closes in while the object is small in it.
   void cut(const Recipe& recipe, Rect area) {
-    for (;;) {
+    const Rect image = pyramid_.bounds();
+    for (bool widened = false;;) {
       const int level = levelWithin(area, scenePixels);
-      Scene scene(pyramid_, {level, atLevel(area, level)}, recipe, Adjustments(options_));
-      CoarseCut coarse = coarseCut(scene, layoutOf(scene), [&](const Mask& mask) {
-        result_.trace.push_back(score_.of(mask, scene.window).total());
-        progress_.report(0.3 * result_.iterations() / (result_.iterations() + 3));
-      });
-      const Rect object =
-          magnified(boundsOf(coarse.mask).shifted(scene.window.area.left, scene.window.area.top), level);
+      const Scene scene(pyramid_, {level, atLevel(area, level)}, recipe, Adjustments(options_));
+      CoarseCut coarse = coarseCut(
+          scene, layoutOf(scene), options_.maxIterations - result_.iterations(), [&](const Mask& mask) {
+            result_.trace.push_back(score_.of(mask, scene.window).total());
+            progress_.report(0.3 * result_.iterations() / (result_.iterations() + 3));
+          });
+      const Rect found = boundsOf(coarse.mask).shifted(scene.window.area.left, scene.window.area.top);
+      const Rect object = magnified(found, level);
       const Rect closer = object.grown(sideOf(object, 1) + (4 << level)).intersection(area);
-      if (evidence_.box || object.empty() || levelWithin(closer, scenePixels) > level - 2 ||
-          result_.iterations() >= options_.maxIterations) {
+      const bool mayMove =
+          !evidence_.box && !widened && !found.empty() && result_.iterations() < options_.maxIterations;
+      if (mayMove && pyramid_.reachesEdge(scene.window, found)) {
+        area = image;
+        widened = true;
+      } else if (mayMove && levelWithin(closer, scenePixels) <= level - 2) {
+        area = closer;
+      } else {
         result_.stop = coarse.stop;
-        toFullSize(Refiner(pyramid_, scene, std::move(coarse.shares)), scene.window, std::move(coarse.mask));
+        toFullSize(scene.window, std::move(coarse.mask));
         return;
       }
-      area = closer;
     }
   }
 
-  void toFullSize(Refiner refiner, Window window, Mask mask) {
+  void toFullSize(Window window, Mask mask) {
     while (window.level > 0) {
       window = pyramid_.finer(window);
       const Plane<uint8_t> marks = constraints(window);
       mask = doubled(mask, window.width(), window.height());
       imposeMarks(mask, marks);
-      mask =
-          refiner.refine(window, std::move(mask), marks, levelShare(progress_.part(0.3, 0.95), window.level));
+      mask = refine(pyramid_, window, std::move(mask), marks, Adjustments(options_),
+                    levelShare(progress_.part(0.3, 0.95), window.level));
     }
     if (window.area == pyramid_.bounds()) {
       result_.mask = std::move(mask);

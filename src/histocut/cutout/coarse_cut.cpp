@@ -97,22 +97,28 @@ bool isSettled(const Mask& before, const Mask& after) {
 
 }  // namespace
 
-CoarseCut coarseCut(const Scene& scene, const Layout& layout, const std::function<void(const Mask&)>& onCut) {
+Plane<float> softBelief(const Scene& scene, const Layout& layout, const Placement& placement) {
   const ScheduleRecipe schedule = scene.recipe.schedule;
-  Placement placement(scene, layout);
   Plane<float> belief = beliefFrom(placement.gains, schedule.firstSharpness);
   for (int round = 0; round < softRounds; ++round) {
     const Appearance appearance(scene, Membership(scene, layout.marks, belief));
     belief = beliefFrom(boxBlur(appearance.addGains(placement.gains), 2), schedule.softSharpness);
   }
+  return belief;
+}
+
+CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
+                    const std::function<void(const Mask&)>& onCut) {
+  const ScheduleRecipe schedule = scene.recipe.schedule;
+  Placement placement(scene, layout);
+  Plane<float> belief = softBelief(scene, layout, placement);
 
   const bool enclosed = layout.box && enclosedSides(*layout.box, belief.bounds()) > 0;
   Tightness tightness(layout.box.value_or(Rect{}),
                       enclosed ? schedule.tightness * scene.adjustments.position : 0);
   CutGraph graph = scene.graph(placement.size);
   CoarseCut result;
-  for (int cut = 0;
-       cut < std::min(maxCuts, scene.adjustments.maxIterations) && result.stop != Stop::Converged; ++cut) {
+  for (int cut = 0; cut < std::min(maxCuts, maxIterations) && result.stop != Stop::Converged; ++cut) {
     if (cut == 1) {
       for (float& gain : placement.gains.data) gain *= schedule.laterPlacement;
     }
@@ -124,7 +130,7 @@ CoarseCut coarseCut(const Scene& scene, const Layout& layout, const std::functio
     if (!tightness.observe(mask) && isSettled(result.mask, mask)) result.stop = Stop::Converged;
     belief = beliefIn(mask);
     result.mask = std::move(mask);
-    result.shares = appearance.shares();
+
     onCut(result.mask);
   }
   return result;

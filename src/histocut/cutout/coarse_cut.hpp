@@ -9,13 +9,17 @@ namespace histocut {
 
 struct CoarseCut {
   Mask mask;
-  ColorShares shares;
+
   Stop stop = Stop::MaxIterations;
 };
 
-/// Finds the object in a scene by alternating between its histograms and its outline, as GrabCut does. The
-/// first rounds keep a soft belief in place of a cut, so that an early mistake does not lock in its colours.
+/// The probability that each pixel is object, after a few rounds that blur the gains in place of a cut. A cut
+/// this early would lock in the colours of its mistakes.
+Plane<float> softBelief(const Scene& scene, const Layout& layout, const Placement& placement);
+
+/// Finds the object in a scene by alternating between its histograms and its outline, as GrabCut does.
 /// `onCut` sees the mask after each cut.
-CoarseCut coarseCut(const Scene& scene, const Layout& layout, const std::function<void(const Mask&)>& onCut);
+CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
+                    const std::function<void(const Mask&)>& onCut);
 
 }  // namespace histocut

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "histocut/core/math.hpp"
+#include "histocut/cutout/appearance.hpp"
 #include "histocut/cutout/placement.hpp"
 #include "histocut/cutout/refine.hpp"
 
@@ -55,10 +56,10 @@ class Corrector {
         continue;
 
       progress.report(0);
-      Scene scene(pyramid_, window, correctionRecipe.scene, Adjustments(options));
-      const auto [gained, shares] = solve(scene, distances, depth);
-      if (!whole && reachesEdge(gained, window)) continue;
-      return toFullSize(Refiner(pyramid_, scene, shares), window, gained, progress);
+      const Scene scene(pyramid_, window, correctionRecipe.scene, Adjustments(options));
+      const Mask gained = solve(scene, distances, depth);
+      if (pyramid_.reachesEdge(window, boundsOf(gained).shifted(window.area.left, window.area.top))) continue;
+      return toFullSize(scene.adjustments, window, gained, progress);
     }
   }
 
@@ -104,14 +105,6 @@ class Corrector {
     return std::min(depth, static_cast<float>(std::max(window.width(), window.height())) / 2);
   }
 
-  bool reachesEdge(const Mask& gained, const Window& window) const {
-    const Rect around = boundsOf(gained)
-                            .grown(1)
-                            .shifted(window.area.left, window.area.top)
-                            .intersection(pyramid_.bounds(window.level));
-    return window.area.hull(around) != window.area;
-  }
-
   /// How likely each pixel is to be part of the mistake, from where it lies.
   static Plane<float> placementGains(const Scene& scene, const Plane<uint8_t>& marks, const Mask& seeds,
                                      const Plane<float>& distances, float depth) {
@@ -145,8 +138,8 @@ class Corrector {
 
   static float expectedSize(float depth) { return 10 * std::sqrt(depth * std::sqrt(depth / 10)); }
 
-  /// The pixels of the scene that change side, and the colours of the two sides.
-  std::pair<Mask, ColorShares> solve(const Scene& scene, const Plane<float>& distances, float depth) const {
+  /// The pixels of the scene that change side.
+  Mask solve(const Scene& scene, const Plane<float>& distances, float depth) const {
     const Mask own = settled(scene.window);
     const Mask seeds = seedsIn(scene.window);
     const Plane<uint8_t> marks = constraints(scene.window, own, seeds);
@@ -164,7 +157,7 @@ class Corrector {
       const Appearance appearance(scene, membership);
       Mask gained = graph.solve(appearance.addGains(placement), marks);
       keepGained(gained, own, seeds);
-      if (round == rounds) return {std::move(gained), appearance.shares()};
+      if (round == rounds) return gained;
       belief = beliefIn(gained);
     }
   }
@@ -175,7 +168,7 @@ class Corrector {
     keepPiecesTouching(cut, seeds);
   }
 
-  Patch toFullSize(Refiner refiner, Window window, Mask gained, const Progress& progress) const {
+  Patch toFullSize(const Adjustments& user, Window window, Mask gained, const Progress& progress) const {
     constexpr int leeway = 3;
     while (window.level > 0) {
       const Rect busy = boundsOf(gained).grown(leeway + 3).intersection(gained.bounds());
@@ -195,7 +188,7 @@ class Corrector {
           [](uint8_t mark, uint8_t near) { return mark == unmarked && near == 0 ? backgroundMark : mark; });
       Mask guess = doubled(covered, window.width(), window.height());
       imposeMarks(guess, marks);
-      gained = refiner.refine(window, std::move(guess), marks, levelShare(progress, window.level));
+      gained = refine(pyramid_, window, std::move(guess), marks, user, levelShare(progress, window.level));
       keepGained(gained, own, seeds);
     }
 

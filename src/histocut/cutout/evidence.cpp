@@ -11,17 +11,6 @@ namespace {
 
 constexpr double maxWeight = 1e6;
 
-void requireWeights(const CutoutOptions& options) {
-  if (options.smoothness) requireInRange("smoothness", *options.smoothness, 0, maxWeight);
-  if (options.histogramWeight) requireInRange("histogramWeight", *options.histogramWeight, 0, maxWeight);
-  requireInRange("dataWeight", options.dataWeight, 0, maxWeight);
-  if (options.bins) requireInRange("bins", *options.bins, 1, 256);
-  requireInRange("maxIterations", options.maxIterations, 1, 1e6);
-  if (options.connectivity != 4 && options.connectivity != 8) {
-    failInvalid({"connectivity is ", options.connectivity, "; it must be 4 or 8"});
-  }
-}
-
 template <typename Value>
 void requirePrior(const PlaneView<Value>& prior) {
   requireSize("prior", prior.width, prior.height, maxCutoutPixels(CutoutMethod::Auto));
@@ -94,6 +83,17 @@ Plane<float> resample(const PlaneView<Value>& prior, const Rect& image, const Wi
 
 }  // namespace
 
+void requireWeights(const CutoutOptions& options) {
+  if (options.smoothness) requireInRange("smoothness", *options.smoothness, 0, maxWeight);
+  if (options.histogramWeight) requireInRange("histogramWeight", *options.histogramWeight, 0, maxWeight);
+  requireInRange("dataWeight", options.dataWeight, 0, maxWeight);
+  if (options.bins) requireInRange("bins", *options.bins, 1, 256);
+  requireInRange("maxIterations", options.maxIterations, 1, 1e6);
+  if (options.connectivity != 4 && options.connectivity != 8) {
+    failInvalid({"connectivity is ", options.connectivity, "; it must be 4 or 8"});
+  }
+}
+
 Evidence readEvidence(const ImageView& image, const CutoutOptions& options) {
   requireImage("image", image, maxCutoutPixels(options.method));
   requireWeights(options);
@@ -149,6 +149,10 @@ Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark) {
   Mask mask = marks;
   for (uint8_t& value : mask.data) value = value == mark ? 255 : 0;
   return mask;
+}
+
+void clearConflicts(Plane<uint8_t>& marks) {
+  for (uint8_t& mark : marks.data) mark = mark == (objectMark | backgroundMark) ? unmarked : mark;
 }
 
 void imposeMarks(Mask& mask, const Plane<uint8_t>& marks) {

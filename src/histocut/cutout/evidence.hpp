@@ -14,6 +14,8 @@ struct Evidence {
   std::optional<Prior> prior;
 };
 
+void requireWeights(const CutoutOptions& options);
+
 /// Checks the image and every option.
 Evidence readEvidence(const ImageView& image, const CutoutOptions& options);
 
@@ -31,6 +33,9 @@ uint8_t marksPresent(const Plane<uint8_t>& marks);
 
 /// 255 where `marks` is `mark`.
 Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark);
+
+/// Unmarks the reduced pixels that cover marks of both kinds.
+void clearConflicts(Plane<uint8_t>& marks);
 
 /// Gives each marked pixel its side.
 void imposeMarks(Mask& mask, const Plane<uint8_t>& marks);

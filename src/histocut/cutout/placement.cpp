@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "histocut/image/barrier.hpp"
 #include "histocut/image/blur.hpp"
 #include "histocut/image/distance.hpp"
+#include "histocut/image/runs.hpp"
 
 namespace histocut {
+
 namespace {
 
 template <typename Value>
@@ -51,36 +54,49 @@ void addCentre(Plane<float>& gains, const Rect& box, float weight) {
 }
 
 /// Background is what can be reached from known background without crossing an edge (Wei et al. 2012).
-void addDepth(Plane<float>& gains, const Plane<float>& fromBackground, const Rect& area,
-              const PlacementRecipe recipe) {
+void addDepth(Plane<float>& gains, const Plane<float>& fromBackground, const Rect& area, float weight,
+              float floor) {
+  if (weight == 0) return;
   double sum = 0;
   for (int y = area.top; y < area.bottom; ++y) {
     for (int x = area.left; x < area.right; ++x) sum += fromBackground(x, y);
   }
   const float perMean = 1 / (static_cast<float>(sum / static_cast<double>(area.area())) + 1e-3F);
   for (size_t i = 0; i < gains.data.size(); ++i) {
-    gains.data[i] += recipe.depth * quickLog((fromBackground.data[i] * perMean + recipe.depthFloor) /
-                                             (1 + recipe.depthFloor));
+    gains.data[i] += weight * quickLog((fromBackground.data[i] * perMean + floor) / (1 + floor));
   }
 }
 
-/// Returns how many pixels are nearer to the object's marks than to the background's, or to the border if
-/// the background has none.
-float addStraightRatio(Plane<float>& gains, const Plane<uint8_t>& marks, float weight) {
-  Mask background = whereMarked(marks, backgroundMark);
-  if (marksPresent(background) == 0) fillBorder<uint8_t>(background, 255);
-  const Plane<float> toObject = signedDistance(whereMarked(marks, objectMark));
-  const Plane<float> toBackground = signedDistance(background);
-  int nearer = 0;
+void addRatio(Plane<float>& gains, const Plane<float>& toObject, const Plane<float>& toBackground,
+              float weight, float least) {
   for (size_t i = 0; i < gains.data.size(); ++i) {
-    const float ratio = nearnessRatio(std::max(toObject.data[i], 0.0F), std::max(toBackground.data[i], 0.0F));
-    gains.data[i] += weight * ratio;
-    nearer += ratio > 0 ? 1 : 0;
+    gains.data[i] += weight * std::max(nearnessRatio(std::max(toObject.data[i], 0.0F),
+                                                     std::max(toBackground.data[i], 0.0F)),
+                                       least);
   }
-  return static_cast<float>(std::max(nearer, 1));
+}
+
+Mask nearerToObject(const Plane<float>& toObject, const Plane<float>& toBackground) {
+  Mask nearer(toObject.width, toObject.height);
+  std::ranges::transform(toObject.data, toBackground.data, nearer.data.begin(),
+                         [](float object, float background) { return object < background ? 255 : 0; });
+  return nearer;
 }
 
 }  // namespace
+
+Territory::Territory(const Rect& image, const Rect& objectMarks,
+                     const std::function<Plane<uint8_t>(const Window&)>& marksOf) {
+  const int level = levelWithin(image, 8000);
+  const Plane<uint8_t> marks = marksOf({level, atLevel(image, level)});
+  const Mask nearer = nearerToObject(signedDistance(whereMarked(marks, objectMark)),
+                                     signedDistance(whereMarked(marks, backgroundMark)));
+  const Rect bounds = magnified(boundsOf(nearer), level).hull(objectMarks);
+  area = bounds.grown((2 << level) + std::max(bounds.width(), bounds.height()) / 2).intersection(image);
+  Mask border(nearer.width, nearer.height);
+  fillBorder<uint8_t>(border, 255);
+  for (size_t i = 0; i < border.data.size(); ++i) borderPixels += border.data[i] & nearer.data[i] & 1;
+}
 
 int enclosedSides(const Rect& box, const Rect& scene) {
   return (box.left > scene.left ? 1 : 0) + (box.top > scene.top ? 1 : 0) + (box.right < scene.right ? 1 : 0) +
@@ -95,28 +111,35 @@ Placement::Placement(const Scene& scene, const Layout& layout)
   if (!layout.prior.data.empty()) {
     addPrior(gains, layout.prior, recipe);
   } else {
-    const bool anyObject = (marksPresent(layout.marks) & objectMark) != 0;
+    const Mask object = whereMarked(layout.marks, objectMark);
+    Mask background = whereMarked(layout.marks, backgroundMark);
+    if (marksPresent(background) == 0) fillBorder<uint8_t>(background, 255);
     float borderDistance = recipe.borderDistance;
     if (layout.box) {
       addCentre(gains, area, recipe.centre);
       // A box that runs into the border suggests that the object does too, unless it is the whole image.
       borderDistance *= static_cast<float>(enclosedSides(area, gains.bounds())) / 3;
     } else {
-      size = 1.8F * std::sqrt(addStraightRatio(gains, layout.marks, recipe.straightRatio));
+      const Plane<float> toObject = signedDistance(object);
+      const Plane<float> toBackground = signedDistance(background);
+      addRatio(gains, toObject, toBackground, recipe.straightRatio, -1);
+      size = 1.8F * std::sqrt(1 + static_cast<float>(
+                                      std::ranges::count(nearerToObject(toObject, toBackground).data, 255)));
     }
     const EdgePlanes steps = scene.steps(size);
-    const Plane<float> fromBackground = geodesicFrom(layout.marks, backgroundMark, borderDistance, steps);
-    if (recipe.depth != 0) addDepth(gains, fromBackground, area, recipe);
-    if (anyObject) {
-      const Plane<float> fromObject = geodesicFrom(layout.marks, objectMark, unreached, steps);
+    const Plane<float> geodesic = geodesicFrom(layout.marks, backgroundMark, borderDistance, steps);
+    const Plane<float> barrier = barrierDistance(scene.pixels, background);
+    addDepth(gains, geodesic, area, recipe.geodesicDepth, recipe.depthFloor);
+    addDepth(gains, barrier, area, recipe.barrierDepth, recipe.depthFloor);
+    if ((marksPresent(layout.marks) & objectMark) != 0) {
       // In a box, a mark on one part is no reason to doubt the others.
       const float least = layout.box ? 0 : -1;
-      for (size_t i = 0; i < gains.data.size(); ++i) {
-        gains.data[i] +=
-            recipe.geodesicRatio * std::max(nearnessRatio(fromObject.data[i], fromBackground.data[i]), least);
-      }
+      addRatio(gains, geodesicFrom(layout.marks, objectMark, unreached, steps), geodesic,
+               recipe.geodesicRatio, least);
+      addRatio(gains, barrierDistance(scene.pixels, object), barrier, recipe.barrierRatio, least);
     }
   }
+
   for (float& gain : gains.data) gain *= scene.adjustments.position;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "histocut/cutout/evidence.hpp"
@@ -20,6 +21,16 @@ struct Placement {
 
   Plane<float> gains;
   float size;  ///< The side of the square that the object is expected to fill.
+};
+
+/// The part of an image that is nearer to an object's marks than to any others, measured roughly.
+struct Territory {
+  /// `objectMarks` bounds the object's marks, and `marksOf` gives all marks in a window.
+  Territory(const Rect& image, const Rect& objectMarks,
+            const std::function<Plane<uint8_t>(const Window&)>& marksOf);
+
+  Rect area;             ///< Around it, with half its size to spare.
+  int borderPixels = 0;  ///< How much of the image's border it holds.
 };
 
 /// From 1 at the object's marks, through 0 halfway, to -1 at the background's.

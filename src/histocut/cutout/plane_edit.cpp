@@ -10,12 +10,8 @@ namespace histocut {
 PlaneEdit::PlaneEdit(const Plane<uint8_t>& plane, const Plane<uint8_t>& patch, int left, int top) {
   Plane<uint8_t> difference = plane.crop(patch.bounds().shifted(left, top));
   std::ranges::transform(difference.data, patch.data, difference.data.begin(), std::bit_xor<uint8_t>());
-  for (const Run& run : findRuns(difference)) {
-    const uint8_t* bits = difference.row(run.y);
-    for (int from = run.left, to = from; from < run.right; from = to) {
-      while (to < run.right && bits[to] == bits[from]) ++to;
-      flips_.push_back({top + run.y, left + from, left + to, bits[from]});
-    }
+  for (const Run& run : findEqualRuns(difference)) {
+    flips_.push_back({top + run.y, left + run.left, left + run.right, difference(run.left, run.y)});
     bounds_ = bounds_.hull(run.bounds().shifted(left, top));
   }
 }

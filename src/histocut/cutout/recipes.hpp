@@ -36,10 +36,12 @@ struct StepRecipe {
 struct PlacementRecipe {
   float bias;
   float borderDistance;  ///< The image's border counts as background this far away.
-  float depth;           ///< Weight of the log geodesic distance from the background.
+  float geodesicDepth;   ///< Weight of the log geodesic distance from the background.
+  float barrierDepth;    ///< The same by barrier distance.
   float depthFloor;
   float centre;         ///< Weight of nearness to the box's centre.
   float geodesicRatio;  ///< Weight of being geodesically nearer to object marks than to background.
+  float barrierRatio;   ///< The same by barrier distance.
   float straightRatio;  ///< The same in a straight line.
   float prior;
   float priorFloor;
@@ -62,19 +64,25 @@ struct Recipe {
 };
 
 /// One for each kind of evidence. A prior outranks a box, and a box outranks marks.
-extern Recipe priorRecipe, boxRecipe, scribbleRecipe, objectOnlyRecipe;
+extern const Recipe priorRecipe;
+extern const Recipe boxRecipe;
+extern const Recipe scribbleRecipe;
+extern const Recipe objectOnlyRecipe;
 
 /// The boundary at finer levels.
 struct RefinementRecipe {
   EdgeRecipe edges;
+  float paletteSize;
+  float reach;
   float color;
   float floor;
-  float borrowed;       ///< How many of the tile's pixels the scene's histograms count for.
+  float borrowed;       ///< How many of the tile's pixels the level's histograms count for.
   float inertia;        ///< The pull towards the coarser answer, at the edge of the band.
   float thinThreshold;  ///< How clearly a pixel beyond the band must have the other side's colour to join it.
   float thinWeight;
+  float thinNearby;  ///< The share of that judgement that comes from the tile's own histograms.
 };
-extern RefinementRecipe refinementRecipe;
+extern const RefinementRecipe refinementRecipe;
 
 /// A stroke in the editor. Its unit of length is the stroke's depth: how far it gets from the boundary.
 struct CorrectionRecipe {
@@ -90,6 +98,6 @@ struct CorrectionRecipe {
   float firstBias;
   float settledWeight;  ///< What a pixel already on the stroke's side counts for in its histograms.
 };
-extern CorrectionRecipe correctionRecipe;
+extern const CorrectionRecipe correctionRecipe;
 
 }  // namespace histocut

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "histocut/core/math.hpp"
+#include "histocut/cutout/appearance.hpp"
 #include "histocut/cutout/evidence.hpp"
+#include "histocut/cutout/level_colors.hpp"
 #include "histocut/image/blur.hpp"
 #include "histocut/image/contrast.hpp"
 #include "histocut/image/runs.hpp"
@@ -105,12 +106,46 @@ void dropNewPieces(Mask& mask, const Mask& guess) {
   gaps.paintAllBut(gaps.touching(inverted(guess)), mask, 255);
 }
 
+Mask solveTile(const Pixels& pixels, LevelColors& colors, const Adjustments user, const Mask& guess,
+               const Plane<float>& sides, const Plane<uint8_t>& marks) {
+  const RefinementRecipe recipe = refinementRecipe;
+
+  // Beyond the band, a pixel is free only if it has the other side's colour and its surroundings do not:
+  // it is then part of something too thin for the coarser level to have judged.
+  auto [gains, thin] = colors.gainsIn(pixels, sides);
+  for (size_t i = 0; i < thin.data.size(); ++i)
+    thin.data[i] += recipe.thinNearby * (gains.data[i] - thin.data[i]);
+  const Plane<float> surroundings = boxBlur(thin, bandRadius);
+  for (size_t i = 0; i < gains.data.size(); ++i) {
+    const float side = sides.data[i];
+
+    const float inBand =
+        recipe.color * user.color * gains.data[i] + recipe.inertia * side * (1 + side * side) / 2;
+    const float thinness =
+        -side * thin.data[i] - std::max(-side * surroundings.data[i], 0.0F) - recipe.thinThreshold;
+    const float beyondBand = thinness > -1 ? -side * recipe.thinWeight * thinness : side * unreached;
+    gains.data[i] = isBeyondBand(side) ? beyondBand : inBand;
+  }
+
+  const auto nearby = static_cast<float>(meanSquaredDifference(pixels, 4));
+  const float spread =
+      user.contrast ? recipe.edges.overallSpread * colors.meanSquare() + recipe.edges.nearbySpread * nearby
+                    : unreached;
+  CutGraph graph(pixels.width, pixels.height, {recipe.edges.smoothness * user.smoothness, user.connectivity},
+                 [&](int y, int direction, float* affinities) {
+                   squaredDifferences(pixels, y, direction, affinities);
+                   toAffinities(affinities, pixels.width, recipe.edges.floor, [=](int) { return spread; });
+                 });
+  Mask cut = graph.solve(gains, marks);
+  dropNewPieces(cut, guess);
+  imposeMarks(cut, marks);
+  return cut;
+}
+
 }  // namespace
 
-Refiner::Refiner(const Pyramid& pyramid, Scene& scene, ColorShares shares)
-    : pyramid_(pyramid), scene_(scene), shares_(std::move(shares)) {}
-
-Mask Refiner::refine(const Window& window, Mask mask, const Plane<uint8_t>& marks, const Progress& progress) {
+Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane<uint8_t>& marks,
+            const Adjustments& user, const Progress& progress) {
   TileQueue queue(mask.width, mask.height);
   for (int top = 0; top < mask.height; top += tileSize) {
     for (int left = 0; left < mask.width; left += tileSize) {
@@ -119,6 +154,9 @@ Mask Refiner::refine(const Window& window, Mask mask, const Plane<uint8_t>& mark
     }
   }
 
+  if (queue.empty()) return mask;
+
+  LevelColors colors(pyramid, window, mask);
   double done = 0;
   for (int solved = 1; !queue.empty(); ++solved) {
     const Rect core = queue.take();
@@ -126,8 +164,9 @@ Mask Refiner::refine(const Window& window, Mask mask, const Plane<uint8_t>& mark
     const Rect coreInTile = core.shifted(-tile.left, -tile.top);
     const Mask guess = mask.crop(tile);
     const Plane<float> sides = blurredSides(guess);
-    Mask cut = solveTile({window.level, tile.shifted(window.area.left, window.area.top)}, guess, sides,
-                         marks.crop(tile));
+    const Pixels pixels =
+        toOpponent(pyramid.read({window.level, tile.shifted(window.area.left, window.area.top)}));
+    Mask cut = solveTile(pixels, colors, user, guess, sides, marks.crop(tile));
     mask.paste(cut.crop(coreInTile), core.left, core.top);
 
     // A thin part that was found beyond the band is followed into the tiles that it enters.
@@ -141,68 +180,6 @@ Mask Refiner::refine(const Window& window, Mask mask, const Plane<uint8_t>& mark
     }
   }
   return mask;
-}
-
-/// The log-likelihood ratio under histograms of this tile's two sides, backed by those of the scene.
-Plane<float> Refiner::colorGains(const Pixels& pixels, const Plane<float>& side) {
-  const Plane<uint8_t> bins = scene_.palette.binsOf(pixels);
-  const int size = scene_.palette.size();
-  std::array<std::array<float, Palette::maxSize>, 2> counts{};
-  for (size_t i = 0; i < bins.data.size(); i += 3) {
-    const float sureness = pixels.data[i] == transparent ? 0 : side.data[i] * side.data[i];
-    counts[side.data[i] > 0 ? 1 : 0][bins.data[i]] += sureness;
-  }
-  std::array<std::array<float, Palette::maxSize>, 2> shares{};
-  for (int s = 0; s < 2; ++s) {
-    scene_.palette.smooth(counts[s].data(), shares[s].data());
-    float total = refinementRecipe.borrowed;
-    for (int bin = 0; bin < size; ++bin) total += counts[s][bin];
-    for (int bin = 0; bin < size; ++bin)
-      shares[s][bin] = (shares[s][bin] + refinementRecipe.borrowed * shares_[s][bin]) / total;
-  }
-  std::array<float, Palette::maxSize> gainOfBin{};
-  for (int bin = 0; bin < size; ++bin) {
-    const float floor = refinementRecipe.floor * (shares[0][bin] + shares[1][bin]) + 1e-4F;
-    gainOfBin[bin] = quickLog((shares[1][bin] + floor) / (shares[0][bin] + floor));
-  }
-  Plane<float> gains(pixels.width, pixels.height);
-  for (size_t i = 0; i < bins.data.size(); ++i) gains.data[i] = gainOfBin[bins.data[i]];
-  return gains;
-}
-
-Mask Refiner::solveTile(const Window& tile, const Mask& guess, const Plane<float>& sides,
-                        const Plane<uint8_t>& marks) {
-  const RefinementRecipe recipe = refinementRecipe;
-  const Adjustments user = scene_.adjustments;
-  const Pixels pixels = toOpponent(pyramid_.read(tile));
-
-  // Beyond the band, a pixel is free only if it has the other side's colour and its surroundings do not:
-  // it is then part of something too thin for the coarser level to have judged.
-  Plane<float> gains = colorGains(pixels, sides);
-  const Plane<float> surroundings = boxBlur(gains, bandRadius);
-  for (size_t i = 0; i < gains.data.size(); ++i) {
-    const float side = sides.data[i];
-    const float color = gains.data[i];
-    const float inBand = recipe.color * user.color * color + recipe.inertia * side * (1 + side * side) / 2;
-    const float thinness =
-        -side * color - std::max(-side * surroundings.data[i], 0.0F) - recipe.thinThreshold;
-    const float beyondBand = thinness > -1 ? -side * recipe.thinWeight * thinness : side * unreached;
-    gains.data[i] = isBeyondBand(side) ? beyondBand : inBand;
-  }
-
-  const auto nearby = static_cast<float>(meanSquaredDifference(pixels, 4));
-  const float spread =
-      user.contrast ? recipe.edges.overallSpread * scene_.meanSquare + recipe.edges.nearbySpread * nearby
-                    : unreached;
-  CutGraph graph(pixels.width, pixels.height, {recipe.edges.smoothness * user.smoothness, user.connectivity},
-                 [&](int y, int direction, float* affinities) {
-                   squaredDifferences(pixels, y, direction, affinities);
-                   toAffinities(affinities, pixels.width, recipe.edges.floor, [=](int) { return spread; });
-                 });
-  Mask cut = graph.solve(gains, marks);
-  dropNewPieces(cut, guess);
-  imposeMarks(cut, marks);
-  return cut;
 }
 
 }  // namespace histocut

@@ -1,30 +1,14 @@
 #pragma once
 
-#include <functional>
-
-#include "histocut/cutout/appearance.hpp"
+#include "histocut/cutout/scene.hpp"
 
 namespace histocut {
 
-/// Carries a mask down the pyramid one level at a time, solving its boundary again in small tiles.
-/// Memory and time follow the length of the boundary.
-class Refiner {
- public:
-  /// `shares` are the colours of each side over the scene's palette.
-  Refiner(const Pyramid& pyramid, Scene& scene, ColorShares shares);
-
-  /// Improves a mask that covers the window and obeys the marks.
-  Mask refine(const Window& window, Mask mask, const Plane<uint8_t>& marks, const Progress& progress);
-
- private:
-  Mask solveTile(const Window& tile, const Mask& guess, const Plane<float>& sides,
-                 const Plane<uint8_t>& marks);
-  Plane<float> colorGains(const Pixels& pixels, const Plane<float>& side);
-
-  const Pyramid& pyramid_;
-  Scene& scene_;
-  ColorShares shares_;
-};
+/// Solves the boundary of a mask again, in small tiles, after it has come from the next coarser level. The
+/// mask covers the window and obeys the marks. The graphs' memory is constant, and their time follows the
+/// boundary.
+Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane<uint8_t>& marks,
+            const Adjustments& user, const Progress& progress);
 
 /// The share of progress for refining one level: each costs twice the one before.
 inline Progress levelShare(const Progress& progress, int level) {

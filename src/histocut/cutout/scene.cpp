@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "histocut/core/math.hpp"
+#include "histocut/cutout/evidence.hpp"
 #include "histocut/image/blur.hpp"
 
 namespace histocut {
@@ -56,25 +57,31 @@ EdgePlanes Scene::steps(float size) const {
   return costs;
 }
 
-CutGraph Scene::graph(float size) const {
-  // Area grows with the square of the size and outline only with the size, so smoothness makes up the rest.
+double Scene::smoothness(float size) const {
+  // Area grows with the square of the size and outline only with the size, so the weight makes up the rest.
   constexpr float usualSize = 150;
+  return recipe.edges.smoothness * adjustments.smoothness * size / usualSize;
+}
+
+void Scene::affinityRow(int y, int direction, float* affinities) const {
   const EdgeRecipe edges = recipe.edges;
   const float overall = adjustments.contrast ? edges.overallSpread * meanSquare : unreached;
+  const float* around = activity.row(y);
+  std::copy_n(squares[direction].row(y), width(), affinities);
+  toAffinities(affinities, width(), edges.floor,
+               [=](int x) { return overall + edges.nearbySpread * around[x] * around[x]; });
+}
+
+CutGraph Scene::graph(float size) const {
   return {width(),
           height(),
-          {edges.smoothness * adjustments.smoothness * size / usualSize, adjustments.connectivity},
-          [&](int y, int direction, float* affinities) {
-            std::copy_n(squares[direction].row(y), width(), affinities);
-            const float* around = activity.row(y);
-            toAffinities(affinities, width(), edges.floor,
-                         [=](int x) { return overall + edges.nearbySpread * around[x] * around[x]; });
-          }};
+          {smoothness(size), adjustments.connectivity},
+          [&](int y, int direction, float* affinities) { affinityRow(y, direction, affinities); }};
 }
 
 Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window) {
   Plane<uint8_t> reduced = gatherBits(marks, window);
-  for (uint8_t& mark : reduced.data) mark = mark == (objectMark | backgroundMark) ? unmarked : mark;
+  clearConflicts(reduced);
   return reduced;
 }
 

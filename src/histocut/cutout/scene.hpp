@@ -34,6 +34,9 @@ struct Scene {
   /// The cost of each step for geodesic distances: colour change above the noise, plus a little for length.
   /// `size` is the side, in pixels, of the square that the object is expected to fill.
   EdgePlanes steps(float size) const;
+  /// The weight of the outline of such an object.
+  double smoothness(float size) const;
+  void affinityRow(int y, int direction, float* affinities) const;
   CutGraph graph(float size) const;
 
   Window window;

@@ -14,7 +14,8 @@ namespace {
 template <typename Value>
 class Solver final : public GridFlow {
  public:
-  Solver(int width, int height, Value hubLink) : network_(width, height, hubLink), relabeller_(network_) {}
+  Solver(int width, int height, Value hubLink)
+      : network_(width, height), relabeller_(network_), hubLink_(hubLink) {}
 
   void setEdges(int y, int direction, const int32_t* capacities) override {
     const auto [dx, dy] = gridSteps[direction];
@@ -33,6 +34,7 @@ class Solver final : public GridFlow {
   }
 
   void setHubs(const PlaneView<uint32_t>& hubOfPixel, std::span<const int64_t> terminals) override {
+    network_.hubLink = hubLink_;
     network_.hubs.resize(terminals.size());
     network_.hubHeights.resize(terminals.size());
     for (size_t i = 0; i < terminals.size(); ++i) network_.hubs[i].terminal = terminals[i];
@@ -191,6 +193,7 @@ class Solver final : public GridFlow {
 
   Network<Value> network_;
   Relabeller<Value> relabeller_;
+  Value hubLink_;
   int sweepStep_ = 1;
 };
 

@@ -92,28 +92,28 @@ struct Hub {
   int32_t cursor = 0;  ///< Patches before it hold no pixel that the hub can push to at its height.
 };
 
-/// Blocks lie row by row. One empty block separates the rows, and an empty row lies above and below, so
-/// every real block has all its neighbours. Pixel 8 b + lane is that lane of block b.
+/// Blocks lie row by row. One empty block separates the rows, and empty rows lie above and below, so that
+/// every real or separating block has all its neighbours. Pixel 8 b + lane is that lane of block b.
 template <typename Value>
 struct Network {
   /// Wide lanes do not saturate, so theirs leaves room for the flows to be added.
   static constexpr Value fixed = std::min(int32_t{std::numeric_limits<Value>::max()}, 1 << 29);
 
-  Network(int columns, int rows, Value link)
+  Network(int columns, int rows)
       : width(columns),
         height(rows),
         stride(divideUp(columns, lanes) + 1),
         tileRows(divideUp(rows, lanes)),
-        hubLink(link),
-        blocks((tileRows * lanes + 2) * stride + 1, Block<Value>{{}, {}, Lanes<Value>{} - fixed, {}}),
+
+        blocks((tileRows * lanes + 2) * stride + 3, Block<Value>{{}, {}, Lanes<Value>{} - fixed, {}}),
         heights(blocks.size() * lanes, cutOff),
         queued(blocks.size() + 16),
         touched(blocks.size()) {}
 
-  int rowStart(int y) const { return (y + 1) * stride + 1; }
+  int rowStart(int y) const { return (y + 1) * stride + 2; }
   /// Tiles are padded as blocks are, and have the same stride.
   int tileRowStart(int tileRow) const { return rowStart(tileRow); }
-  int tileCount() const { return (tileRows + 2) * stride + 1; }
+  int tileCount() const { return (tileRows + 2) * stride + 3; }
   int pixelOfBit(int firstBlock, int bit) const {
     return (firstBlock + bit / lanes * stride) * lanes + bit % lanes;
   }
@@ -122,7 +122,7 @@ struct Network {
   int height;
   int stride;
   int tileRows;
-  Value hubLink;
+  Value hubLink = 0;  ///< 0 without hubs.
   std::vector<Block<Value>> blocks;
   std::vector<Height> heights;
   std::vector<uint8_t> queued;   ///< The block may hold excess that can move.

@@ -44,6 +44,10 @@ class Pyramid {
   /// A reduced pixel is the mean of the opaque pixels that it covers, and transparent if there are none.
   Pixels read(const Window& window) const;
   bool hasTransparency() const { return hasTransparency_; }
+  /// Whether `area`, of the window's level, touches a side of the window that is not the image's.
+  bool reachesEdge(const Window& window, const Rect& area) const {
+    return window.area.hull(area.grown(1).intersection(bounds(window.level))) != window.area;
+  }
   /// The same ground, one level finer.
   Window finer(const Window& window) const {
     return {window.level - 1, magnified(window.area, 1).intersection(bounds(window.level - 1))};

@@ -16,19 +16,29 @@ int skipValue(const uint8_t* row, int x, int end, uint8_t value) {
   return x;
 }
 
-}  // namespace
-
-std::vector<Run> findRuns(const MaskView& mask) {
+std::vector<Run> scanRuns(const PlaneView<uint8_t>& plane, bool joinValues) {
   std::vector<Run> runs;
-  for (int y = 0; y < mask.height; ++y) {
-    const uint8_t* row = mask.row(y);
-    for (int x = 0; (x = skipValue(row, x, mask.width, 0)) < mask.width;) {
+  for (int y = 0; y < plane.height; ++y) {
+    const uint8_t* row = plane.row(y);
+    for (int x = skipValue(row, 0, plane.width, 0); x < plane.width; x = skipValue(row, x, plane.width, 0)) {
       const int left = x;
-      while (x < mask.width && row[x] != 0) x = skipValue(row, x, mask.width, row[x]);
+      do {
+        x = skipValue(row, x, plane.width, row[x]);
+      } while (joinValues && x < plane.width && row[x] != 0);
       runs.push_back({y, left, x});
     }
   }
   return runs;
+}
+
+}  // namespace
+
+std::vector<Run> findRuns(const MaskView& mask) {
+  return scanRuns(mask, true);
+}
+
+std::vector<Run> findEqualRuns(const PlaneView<uint8_t>& plane) {
+  return scanRuns(plane, false);
 }
 
 Rect boundsOf(const MaskView& mask) {

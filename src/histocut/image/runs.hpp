@@ -19,6 +19,9 @@ struct Run {
 /// The longest runs of pixels that are not 0, in reading order.
 std::vector<Run> findRuns(const MaskView& mask);
 
+/// The same, split wherever the value changes.
+std::vector<Run> findEqualRuns(const PlaneView<uint8_t>& plane);
+
 /// The smallest rectangle around the pixels that are not 0.
 Rect boundsOf(const MaskView& mask);
 

@@ -1,0 +1,239 @@
+#include "histocut/segment/joint_labels.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "histocut/cutout/coarse_cut.hpp"
+#include "histocut/energy/sweeps.hpp"
+
+namespace histocut {
+
+namespace {
+
+constexpr int maxRounds = 6;
+/// The rounds end when no more than this share of the objects' pixels changes label.
+constexpr double settledShare = 0.02;
+/// The exact histogram term's weight beside the smoothed histograms in the gains.
+constexpr double exactHistogramWeight = 0.1;
+/// Beyond any sum of the colour and placement terms at their default weights.
+constexpr double largestGain = 50;
+
+Layout layoutFor(const Scene& scene, const LabelMarks& marks, uint8_t value) {
+  Layout layout{marks.seenBy(value, scene.window), {}, {}};
+  markTransparent(layout.marks, scene.pixels);
+  return layout;
+}
+
+void updateGains(ObjectModel& object, float placementShare) {
+  const Appearance appearance(object.scene, Membership(object.scene, object.layout.marks, object.belief));
+  Plane<float> placement = object.placement.gains;
+  for (float& gain : placement.data) gain *= placementShare;
+  object.gains = appearance.addGains(std::move(placement));
+}
+
+/// In the engine, label 0 is the background and label i is objects[i - 1].
+class JointSolver {
+ public:
+  JointSolver(const Scene& whole, const LabelMarks& marks, uint8_t background,
+              std::vector<ObjectModel>& objects)
+      : whole_(whole),
+        objects_(objects),
+        graph_(SiteGraph::grid(whole.width(), whole.height(), whole.adjustments.connectivity)),
+        backgroundMarks_(marks.seenBy(background, whole.window)),
+        areas_{graph_.bounds()},
+        costs_(objects.size() + 1) {
+    float size = 0;
+    for (const ObjectModel& object : objects) {
+      areas_.push_back(object.scene.window.area);
+      size += object.placement.size / static_cast<float>(objects.size());
+    }
+    const double smoothness = whole.smoothness(size);
+    const double largest = std::max(
+        smoothness, largestGain * std::max({1.0F, whole.adjustments.color, whole.adjustments.position}));
+    scale_ = std::min(256.0, costLimit / 4.0 / largest);
+    weights_.reserve(graph_.directions() * graph_.siteCount());
+    std::vector<float> affinities(whole.width());
+    for (int direction = 0; direction < graph_.directions(); ++direction) {
+      const auto full = static_cast<float>(scale_ * smoothness / stepLength(direction));
+      for (int y = 0; y < whole.height(); ++y) {
+        whole.affinityRow(y, direction, affinities.data());
+        for (const float affinity : affinities) weights_.push_back(roundTo(full * affinity));
+      }
+    }
+  }
+
+  JointLabels run(uint8_t background, const Progress& progress) {
+    const PairwiseFunction potts([weights = weights_.data()](const Edge& edge, Label a, Label b) {
+      const Cost weight = weights[edge.index];
+      return a == b ? 0 : weight;
+    });
+    JointLabels result;
+    result.stop = Stop::MaxIterations;
+    std::vector<Label> labels;
+    for (int round = 0;
+         round < std::min(maxRounds, whole_.adjustments.maxIterations) && result.stop != Stop::Converged;
+         ++round) {
+      const Progress stage = progress.part(round / (round + 2.0), (round + 1) / (round + 3.0));
+      for (ObjectModel& object : objects_)
+        updateGains(object, round == 0 ? 1 : whole_.recipe.schedule.laterPlacement);
+      setCosts();
+      std::vector<Label> start = round == 0 ? likeliestLabels() : labels;
+      std::vector<Cost> startCosts = costsOf(start);
+      Labelling labelling(graph_, potts, std::move(start), std::move(startCosts));
+      labelling.setHistogram(std::vector<uint32_t>(whole_.bins.data.begin(), whole_.bins.data.end()),
+                             scale_ * histogramWeight());
+      expand(labelling, stage.part(0, 0.7));
+      if (forbidStrayPieces(labelling)) {
+        expand(labelling, stage.part(0.7, 1));
+        forbidStrayPieces(labelling);
+      }
+      if (isSettled(labels, labelling.labels())) result.stop = Stop::Converged;
+      labels = labelling.labels();
+      result.energy = labelling.energy(scale_);
+      result.trace.push_back(result.energy.total());
+      for (Label label = 1; label < labelCount(); ++label)
+        objects_[label - 1].belief = beliefIn(maskOf(labels, label));
+    }
+    result.labels = Plane<uint8_t>(whole_.width(), whole_.height());
+    std::ranges::transform(labels, result.labels.data.begin(),
+                           [&](Label label) { return label == 0 ? background : objects_[label - 1].value; });
+    return result;
+  }
+
+ private:
+  int labelCount() const { return static_cast<int>(areas_.size()); }
+  double histogramWeight() const { return exactHistogramWeight * whole_.adjustments.color; }
+
+  Cost& costAt(Label label, Site site) {
+    const Rect& area = areas_[label];
+    return costs_[label](site % graph_.width() - area.left, site / graph_.width() - area.top);
+  }
+
+  /// Alone, the histogram term favours one large label. The tangent of the volume term, the sum of n ln n
+  /// over the labels, balances it.
+  void setCosts() {
+    const auto volumeSlope = [&](double pixels) {
+      return static_cast<float>(histogramWeight() * portableLog(std::max(pixels, 1.0)));
+    };
+    const auto scale = static_cast<float>(scale_);
+    constexpr auto limit = static_cast<float>(costLimit);
+    double backgroundPixels = graph_.siteCount();
+    for (Label label = 1; label < labelCount(); ++label) {
+      const ObjectModel& object = objects_[label - 1];
+      const auto pixels = static_cast<double>(
+          std::ranges::count_if(object.belief.data, [](float belief) { return belief > 0.5F; }));
+      backgroundPixels -= pixels;
+      const float slope = volumeSlope(pixels);
+      costs_[label] = Plane<Cost>(object.gains.width, object.gains.height);
+      std::ranges::transform(object.gains.data, object.layout.marks.data, costs_[label].data.begin(),
+                             [&](float gain, uint8_t mark) {
+                               const Cost cost =
+                                   roundTo(std::min(std::max(scale * (slope - gain), -limit), limit));
+                               return mark == backgroundMark ? forbidden : cost;
+                             });
+    }
+    const Cost slope = roundTo(scale * volumeSlope(backgroundPixels));
+    costs_[0] = Plane<Cost>(whole_.width(), whole_.height());
+    std::ranges::transform(backgroundMarks_.data, costs_[0].data.begin(),
+                           [=](uint8_t mark) { return mark == backgroundMark ? forbidden : slope; });
+  }
+
+  std::vector<Label> likeliestLabels() const {
+    std::vector<Label> labels(graph_.siteCount());
+    std::vector<float> best(labels.size());
+    for (size_t site = 0; site < best.size(); ++site)
+      best[site] = costs_[0].data[site] == forbidden ? -1 : 0.5F;
+    for (Label label = 1; label < labelCount(); ++label) {
+      const Plane<float>& belief = objects_[label - 1].belief;
+      graph_.forEachSiteIn(areas_[label], [&](Site site, int i) {
+        if (costs_[label].data[i] == forbidden || belief.data[i] <= best[site]) return;
+        best[site] = belief.data[i];
+        labels[site] = label;
+      });
+    }
+    return labels;
+  }
+
+  /// A reduced pixel that covers the marks of two objects is barred from every label by one or the other.
+  /// It stays as it is, at no cost, and finer levels sort it out.
+  static Cost allowed(Cost cost) { return cost == forbidden ? 0 : cost; }
+
+  std::vector<Cost> costsOf(const std::vector<Label>& labels) {
+    std::vector<Cost> costs(labels.size());
+    for (Site site = 0; site < graph_.siteCount(); ++site) {
+      costs[site] = allowed(labels[site] == 0 ? costs_[0].data[site] : costAt(labels[site], site));
+    }
+    return costs;
+  }
+
+  void expand(Labelling& labelling, const Progress& progress) const {
+    const DataCosts data = [&](Label label, const Rect&, std::span<Cost> costs) {
+      std::ranges::copy(costs_[label].data, costs.begin());
+    };
+    expandAll(labelling, labelCount(), data,
+              {.maxSweeps = 2, .tolerance = 0.01, .scale = scale_, .areas = areas_}, progress);
+  }
+
+  Mask maskOf(const std::vector<Label>& labels, Label label) const {
+    Mask mask(areas_[label].width(), areas_[label].height());
+    graph_.forEachSiteIn(areas_[label],
+                         [&](Site site, int i) { mask.data[i] = labels[site] == label ? 255 : 0; });
+    return mask;
+  }
+
+  /// Hands to the background each piece of an object that none of its marks touch, and bars the object from
+  /// it for this round. Returns whether there was any.
+  bool forbidStrayPieces(Labelling& labelling) {
+    bool any = false;
+    for (Label label = 1; label < labelCount(); ++label) {
+      const Mask all = maskOf(labelling.labels(), label);
+      Mask kept = all;
+      keepPiecesTouching(kept, whereMarked(objects_[label - 1].layout.marks, objectMark));
+      if (kept == all) continue;
+      any = true;
+      graph_.forEachSiteIn(areas_[label], [&](Site site, int i) {
+        if (all.data[i] == kept.data[i]) return;
+        costs_[label].data[i] = forbidden;
+        labelling.assign(site, 0, allowed(costs_[0].data[site]));
+      });
+    }
+    return any;
+  }
+
+  static bool isSettled(const std::vector<Label>& before, const std::vector<Label>& after) {
+    if (before.empty()) return false;
+    int changed = 0;
+    int objects = 0;
+    for (size_t i = 0; i < after.size(); ++i) {
+      changed += before[i] != after[i] ? 1 : 0;
+      objects += after[i] != 0 ? 1 : 0;
+    }
+    return changed <= settledShare * objects;
+  }
+
+  const Scene& whole_;
+  std::vector<ObjectModel>& objects_;
+  SiteGraph graph_;
+  Plane<uint8_t> backgroundMarks_;
+  std::vector<Rect> areas_;
+  std::vector<Plane<Cost>> costs_;
+  std::vector<Cost> weights_;
+  double scale_ = 1;
+};
+
+}  // namespace
+
+ObjectModel::ObjectModel(const Pyramid& pyramid, const LabelMarks& marks, uint8_t label, const Window& window,
+                         const Adjustments& adjustments)
+    : value(label),
+      scene(pyramid, window, scribbleRecipe, adjustments),
+      layout(layoutFor(scene, marks, value)),
+      placement(scene, layout),
+      belief(softBelief(scene, layout, placement)) {}
+
+JointLabels jointLabels(const Scene& whole, const LabelMarks& marks, uint8_t background,
+                        std::vector<ObjectModel>& objects, const Progress& progress) {
+  return JointSolver(whole, marks, background, objects).run(background, progress);
+}
+
+}  // namespace histocut

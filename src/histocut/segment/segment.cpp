@@ -1,0 +1,137 @@
+#include "histocut/segment/segment.hpp"
+
+#include <algorithm>
+
+#include "histocut/core/error.hpp"
+#include "histocut/cutout/refine.hpp"
+#include "histocut/segment/joint_labels.hpp"
+
+namespace histocut {
+namespace {
+
+/// The reduced photo is as fine as these allow: for all of it, and for all objects' windows on average.
+constexpr int64_t wholePixels = 400'000;
+constexpr int64_t objectPixels = 60'000;
+constexpr int64_t allObjectsPixels = 2'000'000;
+
+Adjustments adjustmentsFor(const SegmentOptions& options) {
+  const CutoutOptions weights{.smoothness = options.smoothness,
+                              .histogramWeight = options.histogramWeight,
+                              .dataWeight = options.dataWeight,
+                              .bins = options.bins,
+                              .connectivity = options.connectivity,
+                              .contrast = options.contrast,
+                              .maxIterations = options.maxIterations};
+  requireWeights(weights);
+  return Adjustments(weights);
+}
+
+/// Where each label is likely to be, from the marks alone.
+struct Territories {
+  Territories(const LabelMarks& marks, const Rect& image) {
+    for (const uint8_t value : marks.values()) {
+      objects.push_back({value, Territory(image, marks.boundsOf(value), [&](const Window& window) {
+                           return marks.seenBy(value, window);
+                         })});
+    }
+    const auto outermost = std::ranges::max_element(
+        objects, {}, [](const Object& object) { return object.territory.borderPixels; });
+    background = outermost->value;
+    objects.erase(outermost);
+  }
+
+  struct Object {
+    uint8_t value;
+    Territory territory;
+  };
+  std::vector<Object> objects;
+  uint8_t background;
+};
+
+int levelFor(const Territories& territories, const Rect& image) {
+  const int64_t budget = std::min(objectPixels * std::ssize(territories.objects), allObjectsPixels);
+  for (int level = levelWithin(image, wholePixels);; ++level) {
+    int64_t pixels = 0;
+    for (const auto& object : territories.objects) pixels += atLevel(object.territory.area, level).area();
+    if (pixels <= budget) return level;
+  }
+}
+
+/// The label, other than the pixel's own, that is nearest along its row or column; `fallback` if none is
+/// near.
+uint8_t labelBeside(const Plane<uint8_t>& labels, int x, int y, uint8_t fallback) {
+  constexpr int reach = 8;
+  for (int distance = 1; distance <= reach; ++distance) {
+    for (const auto [dx, dy] :
+         {GridStep{-distance, 0}, GridStep{distance, 0}, GridStep{0, -distance}, GridStep{0, distance}}) {
+      if (labels.bounds().contains(x + dx, y + dy) && labels(x + dx, y + dy) != labels(x, y))
+        return labels(x + dx, y + dy);
+    }
+  }
+  return fallback;
+}
+
+/// Solves one object's boundary again in a window of `labels`, which covers the window's level.
+void refineObject(const Pyramid& pyramid, const LabelMarks& allMarks, const ObjectModel& object,
+                  uint8_t background, const Window& window, Plane<uint8_t>& labels,
+                  const Progress& progress) {
+  Plane<uint8_t> marks = allMarks.seenBy(object.value, window);
+  if (pyramid.hasTransparency()) markTransparent(marks, pyramid.read(window));
+  const Plane<uint8_t> before = labels.crop(window.area);
+  Mask changes = whereMarked(before, object.value);
+  Mask mask = changes;
+  imposeMarks(mask, marks);
+  mask = refine(pyramid, window, std::move(mask), marks, object.scene.adjustments, progress);
+  for (size_t i = 0; i < mask.data.size(); ++i) changes.data[i] ^= mask.data[i];
+  for (const Run& run : findRuns(changes)) {
+    for (int x = run.left; x < run.right; ++x) {
+      labels(window.area.left + x, window.area.top + run.y) =
+          mask(x, run.y) != 0 ? object.value : labelBeside(before, x, run.y, background);
+    }
+  }
+}
+
+}  // namespace
+
+SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
+  requireImage("image", image, maxSegmentPixels);
+  const Adjustments adjustments = adjustmentsFor(options);
+  const LabelMarks marks(gatherMarks(image.width, image.height, options.marks, options.strokes, 255,
+                                     "0 unmarked, or a label from 1 to 255"));
+  if (marks.values().empty())
+    failInvalid({"nothing is marked; give marks or strokes that fall on the image"});
+  const Progress progress(options.onProgress);
+  progress.report(0);
+
+  const Pyramid pyramid(image);
+  const Territories territories(marks, image.bounds());
+  const int coarsest = levelFor(territories, image.bounds());
+  std::vector<ObjectModel> objects;
+  objects.reserve(territories.objects.size());
+  for (const auto& [value, territory] : territories.objects) {
+    objects.emplace_back(pyramid, marks, value, Window{coarsest, atLevel(territory.area, coarsest)},
+                         adjustments);
+    progress.report(0.2 * static_cast<double>(objects.size()) /
+                    static_cast<double>(territories.objects.size()));
+  }
+  const Scene whole(pyramid, {coarsest, pyramid.bounds(coarsest)}, scribbleRecipe, adjustments);
+  JointLabels joint = jointLabels(whole, marks, territories.background, objects, progress.part(0.2, 0.5));
+
+  Plane<uint8_t> labels = std::move(joint.labels);
+  for (int level = coarsest - 1; level >= 0; --level) {
+    labels = doubled(labels, pyramid.bounds(level).width(), pyramid.bounds(level).height());
+    const Progress stage = levelShare(progress.part(0.5, 1), level);
+    const auto count = static_cast<double>(objects.size());
+    for (int i = 0; i < std::ssize(objects); ++i) {
+      const Rect area =
+          magnified(objects[i].scene.window.area, coarsest - level).intersection(labels.bounds());
+      refineObject(pyramid, marks, objects[i], territories.background, {level, area}, labels,
+                   stage.part(i / count, (i + 1) / count));
+    }
+  }
+  marks.paintOver(labels);
+  progress.report(1);
+  return {std::move(static_cast<Convergence&>(joint)), std::move(labels)};
+}
+
+}  // namespace histocut
