@@ -19,7 +19,7 @@ constexpr int planeRounds = 2;
 /// What a distance of one side costs, and a disparity off the plane, in squared levels of colour.
 constexpr float compactness = 1000;
 constexpr float offPlaneCost = 8000;
-constexpr float planeTolerance = 3F;
+constexpr float planeTolerance = 3;
 
 struct Cluster {
   float x = 0;
