@@ -27,12 +27,17 @@ function sample(name: string, url: string, credit: string, marks: Mark[]): Photo
 export const samples: [PhotoEntry, ...PhotoEntry[]] = [
   sample('Coffee', coffee, 'Rachel Michetti, CC0', [{ x: 68, y: 10, width: 420, height: 384 }]),
   sample('Astronaut', astronaut, 'NASA, public domain', [
-    exampleStroke(objectLabel, '225,40 222,130 215,230 150,320 90,440'),
-    exampleStroke(backgroundLabel, '30,230 50,120 110,50'),
+    exampleStroke(
+      objectLabel,
+      '205,40 190,140 215,215 70,290 50,470 150,505 250,490 255,330 400,345 480,400 490,500 330,490',
+    ),
+    exampleStroke(backgroundLabel, '10,290 35,150 90,50'),
+    exampleStroke(backgroundLabel, '410,20 395,210 400,300 495,320'),
   ]),
   sample('Cat', chelsea, 'Stéfan van der Walt, CC0', [
-    exampleStroke(objectLabel, '60,250 130,150 220,70 310,110 270,240'),
-    exampleStroke(backgroundLabel, '420,40 410,150 400,270'),
+    exampleStroke(objectLabel, '20,285 20,190 75,130 65,5 200,10 385,0 335,70 345,170 285,295 60,290'),
+    exampleStroke(backgroundLabel, '430,20 385,110 385,200 345,285'),
+    exampleStroke(backgroundLabel, '12,15 12,100'),
   ]),
   sample('Rocket', rocket, 'SpaceX, public domain', [{ x: 298, y: 118, width: 48, height: 292 }]),
 ];

@@ -11,11 +11,17 @@ const interruptions = {
 export function statusBar(jobs: Jobs, hint: () => string, ...trailing: Child[]): HTMLElement {
   const { busy } = jobs;
   const message = (): string => (jobs.interruption.value ? interruptions[jobs.interruption.value] : hint());
+  const progress = h('progress', { ariaLabel: 'Progress' });
+  jobs.progress.subscribe((fraction) => {
+    // Without a value the bar keeps moving, which shows that a long first step is alive.
+    if (fraction > 0) progress.value = fraction;
+    else progress.removeAttribute('value');
+  });
   const activity = h(
     'div',
     { className: 'activity' },
     h('span', {}, () => `${jobs.label.value}…`),
-    bind(h('progress', { ariaLabel: 'Progress' }), () => ({ value: jobs.progress.value })),
+    progress,
     button('Cancel', null, () => {
       jobs.cancel();
     }),

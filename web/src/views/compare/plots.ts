@@ -8,6 +8,8 @@ import { lambdas, rivals, type Trial, type Trials } from './trials';
 export interface Measure {
   of: (trial: Trial) => number;
   format: (value: number) => string;
+  /** Left out, the axis fits the values. */
+  range?: [number, number];
 }
 
 const height = 160;
@@ -18,7 +20,7 @@ const dashes = [[], [7, 4], [2, 3]];
 export function plotSweep(
   host: HTMLElement,
   trials: ReadonlySignal<Trials | null>,
-  { of, format }: Measure,
+  { of, format, range }: Measure,
 ): void {
   const colour = (name: string) => (): string => getComputedStyle(host).getPropertyValue(`--${name}`);
   const axis: uPlot.Axis = {
@@ -31,7 +33,7 @@ export function plotSweep(
     {
       width: host.clientWidth,
       height,
-      scales: { x: { time: false, distr: 3, range: (_, min, max) => [min, max] } },
+      scales: { x: { time: false, distr: 3, range: (_, min, max) => [min, max] }, y: range ? { range } : {} },
       cursor: { drag: { x: false }, y: false },
       axes: [
         {
@@ -41,7 +43,7 @@ export function plotSweep(
           filter: (_, all) => all,
           values: (_, all) => all.map(String),
         },
-        { ...axis, size: 64, values: (_, all) => all.map(format) },
+        { ...axis, size: 72, values: (_, all) => all.map(format) },
       ],
       series: [
         { label: 'λ' },

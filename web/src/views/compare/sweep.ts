@@ -32,6 +32,7 @@ export function sweepFigures(trials: ReadonlySignal<Trials | null>): HTMLElement
     figure('Jaccard score against λ', 'Overlap with the Auto cut, which stands in for the truth.', trials, {
       of: ({ agreement }) => agreement,
       format: (value) => value.toFixed(2),
+      range: [0, 1],
     }),
   );
 }
