@@ -54,6 +54,7 @@ int estimatePower(std::span<const Patch> patches, double middle) {
   const double depths = ratio(0.5, &Patch::inverseDepth);
   if (depths < 1.15) return 0;
   const double power = portableLog(ratio(flatShare, &Patch::deviation)) / portableLog(depths);
+  // Most sensors triangulate, and a steep floor close by scatters more for other reasons: lean towards 0.
   return power < 0.9 ? 0 : (power < 1.5 ? 1 : 2);
 }
 
@@ -70,7 +71,7 @@ DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, doubl
         narrow.push_back(*patch);
     }
   }
-  DepthNoise noise{.relativeFloor = 8e-4, .absoluteFloor = static_cast<float>(0.35 * unit)};
+  DepthNoise noise{.relativeFloor = 8e-4F, .absoluteFloor = static_cast<float>(0.35 * unit)};
   if (wide.empty()) wide = narrow;
   if (wide.empty()) return noise;
 
@@ -79,13 +80,15 @@ DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, doubl
   const auto amplitude = [&](const Patch& patch) {
     return patch.deviation / DepthNoise{.amplitude = 1, .power = noise.power}.deviation(patch.inverseDepth);
   };
+  // A low quantile of scatters is a little below the deviation behind them.
   noise.amplitude = static_cast<float>(1.1 * quantile(wide, flatShare, amplitude));
   if (!narrow.empty()) {
     // Where the floor holds the deviation up, the scatter that was measured says little.
     const double measured = DepthNoise{noise.amplitude, noise.power}.deviation(noise.medianInverseDepth);
     const double most = measured < noise.deviation(noise.medianInverseDepth) ? 1.5 : 4;
     noise.correlation = std::clamp(noise.amplitude / (quantile(narrow, 0.5, amplitude) + 1e-30), 1.0, most);
-    noise.amplitude *= static_cast<float>(1 + 0.25 * (noise.correlation - 1));
+    // Each patch's own plane absorbs part of a correlated error.
+    noise.amplitude *= static_cast<float>(1 + 0.2 * (noise.correlation - 1));
   }
   return noise;
 }

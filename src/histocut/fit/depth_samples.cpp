@@ -4,14 +4,19 @@
 
 namespace histocut {
 
-std::optional<PlaneModel> PlaneModel::fit(const PlaneMoments& moments, double area) {
+double slopeVariance(const InverseDepthPlane& plane, const PlaneMoments& moments, const Sampling& sampling) {
+  const double slopeSquared = (plane.a * plane.a + plane.b * plane.b) * moments.weight / moments.count;
+  const double blur = sampling.correlation * sampling.correlation;
+  return 1 + std::min(0.5 * slopeSquared, 6.0) * blur;
+}
+
+std::optional<PlaneModel> PlaneModel::fit(const PlaneMoments& moments, const Sampling& sampling) {
   const std::optional<InverseDepthPlane> plane = moments.fit();
   if (!plane) return std::nullopt;
-  // A pixel's position is uncertain by a fraction of its width, which matters on a steep plane; and sensors
-  // warp a plane the more, the larger it is.
-  const double slopeSquared = (plane->a * plane->a + plane->b * plane->b) * moments.weight / moments.count;
-  const double most =
-      std::sqrt(1 + std::min(0.1 * slopeSquared, 8.0)) * (1 + std::sqrt(moments.count * area) / 150);
+  // Sensors warp a plane the more, the larger it is.
+  const double most = std::sqrt(slopeVariance(*plane, moments, sampling)) *
+                      (1 + std::sqrt(moments.count * sampling.area) / 200);
+  // The sites of a label are those that fit it, which hides some of the scatter.
   const double scatter = std::clamp(1.1 * std::sqrt(moments.meanSquare(*plane)), 1.0, most);
   return PlaneModel{*plane,
                     moments,

@@ -23,6 +23,17 @@ struct DepthSample {
   void addTo(PlaneMoments& moments) const { moments.add(x, y, w, double{precision} * precision); }
 };
 
+/// What judging a plane needs to know about its samples.
+struct Sampling {
+  Intrinsics camera;
+  double area;         ///< That each stands for, in pixels of a frame of 0.3 megapixels.
+  double correlation;  ///< As in DepthNoise.
+};
+
+/// The variance to expect on a plane, in units of the frame's. It is higher on a steep one, because a pixel's
+/// position is uncertain too.
+double slopeVariance(const InverseDepthPlane& plane, const PlaneMoments& moments, const Sampling& sampling);
+
 /// A plane with the scatter of its own pixels, which on a large or steep one is more than the frame's noise.
 struct PlaneModel {
   InverseDepthPlane plane;
@@ -33,8 +44,8 @@ struct PlaneModel {
   float inverseScatter = 1;
   float logScatter = 0;
 
-  /// Nothing if the samples lie on one line. Each stands for `area` pixels of a frame of 0.3 megapixels.
-  static std::optional<PlaneModel> fit(const PlaneMoments& moments, double area);
+  /// Nothing if the samples lie on one line.
+  static std::optional<PlaneModel> fit(const PlaneMoments& moments, const Sampling& sampling);
 
   /// The negative log-likelihood, with Huber's tails.
   Cost cost(const DepthSample& sample) const {

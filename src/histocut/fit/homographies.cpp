@@ -14,6 +14,9 @@ namespace {
 
 using Fitter = ModelFitter<HomographyFamily>;
 
+/// As a share of the extent of the matches: 0.4 pixels in a view 640 wide.
+constexpr double usualNoise = 0.0007;
+
 std::vector<Match> readMatches(std::span<const double> values) {
   if (values.size() > size_t{4} * maxMatches) {
     fail(ErrorCode::TooLarge, {"matches has ", values.size() / 4, " matches; the limit is ", maxMatches});
@@ -80,8 +83,8 @@ std::unique_ptr<Fitter> search(HomographyFamily& family, int64_t labelCost, int 
     const Progress part = progress.part(1.0 * i / searches, (i + 1.0) / searches);
     Labelling outliers(family.graph(), family.pairwise(), std::vector<Label>(count),
                        std::vector<Cost>(count, family.outlierCost(0)));
-    auto fitter = std::make_unique<Fitter>(family, std::move(outliers), std::vector<HomographyModel>(1),
-                                           roundTo<int64_t>(labelCost * 0.5));
+    auto fitter =
+        std::make_unique<Fitter>(family, std::move(outliers), std::vector<HomographyModel>(1), labelCost / 2);
     fitter->settle(std::min(maxIterations, 3), labelCost / 20, part.part(0, 0.5));
     fitter->setLabelCost(labelCost);
     fitter->settle(maxIterations, labelCost / 20, part.part(0.5, 1));
@@ -113,7 +116,7 @@ HomographiesResult fitHomographies(std::span<const double> matches, const Homogr
                     (match.x2 - second.x) / second.extent, (match.y2 - second.y) / second.extent});
   }
   const double noise =
-      options.noise ? std::max(*options.noise * 2 / (first.extent + second.extent), 1e-12) : 0.0008;
+      options.noise ? std::max(*options.noise * 2 / (first.extent + second.extent), 1e-12) : usualNoise;
   HomographyFamily family(unit, {noise, roundTo(options.outlierCost * costScale),
                                  roundTo(options.smoothness * costScale), options.seed});
   // Any four matches fit exactly, and a share of all the others fit by chance.

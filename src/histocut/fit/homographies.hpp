@@ -25,7 +25,7 @@ struct HomographyOptions {
   /// to three times as much. Default: from the extent of the matches.
   std::optional<double> noise{};
   double smoothness = 1;              ///< For each pair of neighbouring matches on different homographies.
-  double outlierCost = 12;            ///< For each match on none.
+  double outlierCost = 11;            ///< For each match on none.
   std::optional<double> labelCost{};  ///< For each homography. Default: from the number of matches.
   double histogramWeight = 0.05;      ///< In the labelling of pixels.
   int bins = 8;                       ///< For each channel.

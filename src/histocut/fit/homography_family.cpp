@@ -12,6 +12,22 @@ namespace {
 /// five times the median.
 constexpr double freedom = 2;
 
+/// In the units of HomographyModel::variance.
+constexpr double mostVariance = 9;
+
+/// Samples are drawn among this many neighbours; smoothness joins the nearest few.
+constexpr int sampledNeighbours = 20;
+constexpr int joinedNeighbours = 8;
+
+constexpr int drawsInBatch = 100;
+constexpr int polishedInBatch = 5;
+
+std::vector<Match> thinned(std::span<const Match> matches, int step) {
+  std::vector<Match> kept;
+  for (size_t i = 0; i < matches.size(); i += step) kept.push_back(matches[i]);
+  return kept;
+}
+
 /// Whether the matches cover an area. Along a line, in either view, the noise alone would settle the map.
 bool spansAnArea(std::span<const Match> matches, std::span<const Site> sites, double noise) {
   const auto isWide = [&](double Match::* xOf, double Match::* yOf) {
@@ -28,7 +44,8 @@ bool spansAnArea(std::span<const Match> matches, std::span<const Site> sites, do
       const double dy = matches[site].*yOf - y;
       scatter = {scatter.xx + dx * dx, scatter.xy + dx * dy, scatter.yy + dy * dy};
     }
-    return scatter.eigenvalues().first > 9 * noise * noise * count;
+    const auto [across, along] = scatter.eigenvalues();
+    return across > 9 * noise * noise * count && across > along / 2500;
   };
   return isWide(&Match::x1, &Match::y1) && isWide(&Match::x2, &Match::y2);
 }
@@ -38,8 +55,9 @@ bool spansAnArea(std::span<const Match> matches, std::span<const Site> sites, do
 HomographyFamily::HomographyFamily(std::span<const Match> matches, const Settings& settings)
     : matches_(matches),
       settings_(settings),
-      neighbours_(matches, 20),
-      graph_(neighbours_.mutualGraph(8)),
+      step_(1 + static_cast<int>(matches.size()) / 2500),
+      neighbours_(thinned(matches, step_), sampledNeighbours),
+      graph_(MatchNeighbours(matches, joinedNeighbours).mutualGraph()),
       pairwise_(Potts{settings.smoothness / 2}),
       random_(settings.seed) {}
 
@@ -84,8 +102,8 @@ std::optional<HomographyModel> HomographyFamily::fit(std::span<const Site> sites
       const double z = std::max(map->map(matches_[sites[i]].x1, matches_[sites[i]].y1).z, 0.1);
       weights[i] = weight / (z * z);
     }
-    model.variance =
-        std::clamp(model.variance * scatter / (2 * total) * count / std::max(count - 4, 1.0), 1.0, 9.0);
+    model.variance = std::clamp(model.variance * scatter / (2 * total) * count / std::max(count - 4, 1.0),
+                                1.0, mostVariance);
   }
   return model;
 }
@@ -93,9 +111,10 @@ std::optional<HomographyModel> HomographyFamily::fit(std::span<const Site> sites
 /// The homography of a match that is explained badly and a few others: mostly its neighbours, which are
 /// likely to share its plane, and sometimes any, for a plane whose matches are sparse.
 std::optional<HomographyModel> HomographyFamily::sample(const Labelling& labelling) {
-  const auto anyMatch = [&] { return static_cast<Site>(random_.below(graph_.siteCount())); };
+  const auto anyMatch = [&] { return static_cast<Site>(random_.below(divideUp(graph_.siteCount(), step_))); };
   Site first = anyMatch();
-  if (const Site rival = anyMatch(); labelling.dataCosts()[rival] > labelling.dataCosts()[first])
+  if (const Site rival = anyMatch();
+      labelling.dataCosts()[rival * step_] > labelling.dataCosts()[first * step_])
     first = rival;
   std::array<Site, 4> sites{first};
   for (size_t i = 1; i < sites.size(); ++i) {
@@ -105,6 +124,7 @@ std::optional<HomographyModel> HomographyFamily::sample(const Labelling& labelli
     if (std::count(sites.begin(), sites.begin() + i, sites[i]) > 0)
       sites[i] = near[random_.below(near.size())];
   }
+  for (Site& site : sites) site *= step_;
   return fit(sites, {.map = {}, .variance = 1});
 }
 
@@ -122,11 +142,11 @@ HomographyFamily::Proposal HomographyFamily::score(const Model& model, const Lab
 }
 
 /// Refits a model to the matches that gain by it, for as long as that gains more.
-HomographyFamily::Proposal HomographyFamily::polish(Proposal proposal, const Labelling& labelling, int step) {
-  proposal = score(proposal.model, labelling, step);
+HomographyFamily::Proposal HomographyFamily::polish(Proposal proposal, const Labelling& labelling) {
+  proposal = score(proposal.model, labelling, step_);
   for (int round = 0; round < 8; ++round) {
     const std::optional<Model> refitted = fit(gainers_, proposal.model);
-    const Proposal next = refitted ? score(*refitted, labelling, step) : Proposal{};
+    const Proposal next = refitted ? score(*refitted, labelling, step_) : Proposal{};
     if (next.gain <= proposal.gain) break;
     proposal = next;
   }
@@ -137,7 +157,6 @@ HomographyFamily::Proposal HomographyFamily::polish(Proposal proposal, const Lab
 void HomographyFamily::propose(ModelFitter<HomographyFamily>& fitter) {
   if (graph_.siteCount() < 4) return;
   const Labelling& labelling = fitter.labelling();
-  const int step = divideUp(graph_.siteCount(), 2500);
   const auto keepBest = [](std::vector<Proposal>& proposals, const Proposal& proposal, size_t count) {
     proposals.insert(std::ranges::upper_bound(proposals, proposal.gain, std::greater(), &Proposal::gain),
                      proposal);
@@ -146,13 +165,12 @@ void HomographyFamily::propose(ModelFitter<HomographyFamily>& fitter) {
   for (int failures = 0; failures < 2;) {
     fitter.reportProposing(0);
     std::vector<Proposal> sampled;
-    for (int draw = 0; draw < 100; ++draw) {
+    for (int draw = 0; draw < drawsInBatch; ++draw) {
       if (const std::optional<Model> model = sample(labelling))
-        keepBest(sampled, score(*model, labelling, step), 5);
+        keepBest(sampled, score(*model, labelling, step_), polishedInBatch);
     }
     std::vector<Proposal> polished;
-    for (const Proposal& proposal : sampled)
-      keepBest(polished, polish(proposal, labelling, step), sampled.size());
+    for (const Proposal& proposal : sampled) keepBest(polished, polish(proposal, labelling), sampled.size());
     bool kept = false;
     for (const Proposal& proposal : polished) {
       if (2 * score(proposal.model, labelling, 1).gain < fitter.labelCost()) continue;

@@ -28,7 +28,7 @@ class HomographyFamily {
     uint32_t seed;
   };
 
-  /// `matches` are sorted, and their coordinates are of about unit size. They must outlive the object.
+  /// `matches` have coordinates of about unit size. They must outlive the object.
   HomographyFamily(std::span<const Match> matches, const Settings& settings);
 
   const SiteGraph& graph() const { return graph_; }
@@ -64,11 +64,12 @@ class HomographyFamily {
   double squaredError(const Model& model, Site site) const;
   std::optional<Model> sample(const Labelling& labelling);
   Proposal score(const Model& model, const Labelling& labelling, int step);
-  Proposal polish(Proposal proposal, const Labelling& labelling, int step);
+  Proposal polish(Proposal proposal, const Labelling& labelling);
 
   std::span<const Match> matches_;
   Settings settings_;
-  MatchNeighbours neighbours_;
+  int step_;                    ///< Proposals are drawn from, and judged on, one match in this many.
+  MatchNeighbours neighbours_;  ///< Among those matches.
   SiteGraph graph_;
   PairwiseFunction<Potts> pairwise_;
   Random random_;

@@ -28,7 +28,7 @@ class LabelLayout {
   /// Records that `first` has taken all the sites of `second`.
   void join(Label first, Label second);
 
-  /// Outliers are not listed.
+  /// Sorted, unless joined since. Outliers are not listed.
   std::span<const Site> members(Label label) const { return places_[label].members; }
   std::span<const Neighbour> neighbours(Label label) const { return places_[label].neighbours; }
   int64_t borderCost(Label first, Label second) const;

@@ -13,14 +13,13 @@ namespace histocut {
 /// around it in one of the views, so right matches mostly have right neighbours.
 class MatchNeighbours {
  public:
-  /// `matches` are sorted.
   MatchNeighbours(std::span<const Match> matches, int count);
 
   /// Nearest first.
   std::span<const Site> of(Site site) const { return std::span(nearest_).subspan(site * count_, count_); }
 
-  /// Joins the matches that are each among the other's `count` nearest.
-  SiteGraph mutualGraph(size_t count) const;
+  /// Joins the matches that are each among the other's nearest.
+  SiteGraph mutualGraph() const;
 
  private:
   int siteCount_;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
+#include <limits>
 #include <optional>
 #include <span>
 #include <utility>
@@ -24,10 +24,12 @@ inline constexpr double costScale = 256;
 ///   Model
 ///   outlierCost(site), cost(model, site)  Data costs.
 ///   fit(sites, start)                     The model of these sites, if they determine one.
-///   mayMerge(first, second)               A quick test that two models are worth fitting as one.
+///   isSettled(model, population)          Whether a refit would change little.
+///   mayMerge(first, second, ...)          A quick test that two models are worth fitting as one.
 ///   propose(fitter)                       Calls fitter.tryModel for new models.
-///   reach                                 Whether a label is offered to all sites, or spreads from its
-///   border.
+///   reach(), slack()                      How far from its border a label is offered, and to sites where it
+///                                         costs how much more than theirs.
+///   pairwise()                            The Labelling's pairwise costs.
 template <typename Family>
 class ModelFitter {
  public:
@@ -49,6 +51,7 @@ class ModelFitter {
   ModelFitter& operator=(const ModelFitter&) = delete;
 
   const Labelling& labelling() const { return labelling_; }
+  Labelling& labelling() { return labelling_; }
   const std::vector<Model>& models() const { return models_; }
   Label labelCount() const { return static_cast<Label>(models_.size()); }
   int64_t labelCost() const { return labelCost_; }
@@ -98,8 +101,8 @@ class ModelFitter {
     return fall > 0;
   }
 
-  /// Calls change(model, members) for each model, whatever that does to the energy: for what a family knows
-  /// beyond it. If that answers false, the members become outliers.
+  /// Makes outliers of the members of each model for which keep(model, members) fails, whatever that does to
+  /// the energy: for what a family knows beyond it.
   template <typename Keep>
   void keepModelsIf(Keep keep) {
     updateLayout();
@@ -118,8 +121,13 @@ class ModelFitter {
     updateLayout();
     forEachPair([&](Label first, Label second) {
       return same(models_[first], models_[second], layout_.borderCost(first, second) > 0) &&
-             merge(first, second, std::numeric_limits<int32_t>::max() * int64_t{costLimit});
+             merge(first, second, std::numeric_limits<int64_t>::max());
     });
+  }
+
+  std::span<const Site> members(Label label) {
+    updateLayout();
+    return layout_.members(label);
   }
 
   /// The labels in use, by falling population.
@@ -141,8 +149,6 @@ class ModelFitter {
     std::ranges::transform(labelling_.labels(), labels.begin(), [&](Label label) { return ranks[label]; });
     return labels;
   }
-
-  Labelling& labelling() { return labelling_; }
 
  private:
   /// One iteration. Returns how far the energy fell.

@@ -10,6 +10,9 @@ namespace {
 /// A proposal starts from a square of this many samples a side.
 constexpr int blockSide = 4;
 
+/// A proposal grows over samples within about 2.2 deviations.
+constexpr double inlierCost = 2.2 * costScale;
+
 }  // namespace
 
 PlaneFamily::PlaneFamily(Plane<DepthSample> samples, const Settings& settings)
@@ -24,7 +27,7 @@ PlaneFamily::PlaneFamily(Plane<DepthSample> samples, const Settings& settings)
 std::optional<PlaneModel> PlaneFamily::fit(std::span<const Site> sites, const Model& /*start*/) const {
   PlaneMoments moments;
   for (const Site site : sites) samples_.data[site].addTo(moments);
-  return PlaneModel::fit(moments, settings_.area);
+  return PlaneModel::fit(moments, settings_.sampling);
 }
 
 /// A large plane does not move when its border does.
@@ -34,8 +37,9 @@ bool PlaneFamily::isSettled(const Model& model, size_t population) const {
 }
 
 bool PlaneFamily::mayMerge(const Model& first, const Model& second, bool touching, int64_t saving) const {
-  if (cosineBetween(first.plane, second.plane, settings_.camera) < (touching ? 0.8 : 0.998)) return false;
-  const std::optional<Model> joint = PlaneModel::fit(first.moments + second.moments, settings_.area);
+  if (cosineBetween(first.plane, second.plane, settings_.sampling.camera) < (touching ? 0.8 : 0.998))
+    return false;
+  const std::optional<Model> joint = PlaneModel::fit(first.moments + second.moments, settings_.sampling);
   const auto gaussianCost = [](const Model& model) {
     const double variance =
         model.moments.meanSquare(model.plane) * model.inverseScatter * model.inverseScatter;
@@ -55,7 +59,7 @@ std::optional<PlaneModel> PlaneFamily::fitBlock(Site corner) const {
   graph_.forEachSiteIn(blockAt(corner), [&](Site site, int) {
     if (!samples_.data[site].missing()) samples_.data[site].addTo(moments);
   });
-  return moments.count >= 7 ? PlaneModel::fit(moments, settings_.area) : std::nullopt;
+  return moments.count >= 7 ? PlaneModel::fit(moments, settings_.sampling) : std::nullopt;
 }
 
 /// Whether a block is mostly untried, and its samples are explained badly.
@@ -105,7 +109,6 @@ std::optional<PlaneModel> PlaneFamily::grow(Model model, Site corner, const Labe
   component_.clear();
   gain_ = 0;
   PlaneMoments moments;
-  const Cost inlierCost = static_cast<Cost>(2.2 * costScale);
   const auto visit = [&](Site site) {
     if (inComponent_[site] != 0) return;
     const Cost offered = cost(model, site);
@@ -121,14 +124,14 @@ std::optional<PlaneModel> PlaneFamily::grow(Model model, Site corner, const Labe
     graph_.forEachEdgeAt(site, [&](const Edge& edge) { visit(edge.first + edge.second - site); });
     if (!refitting || component_.size() < refitAt) continue;
     if (!gainsEnough()) break;
-    model = PlaneModel::fit(moments, settings_.area).value_or(model);
+    model = PlaneModel::fit(moments, settings_.sampling).value_or(model);
     refitAt += refitAt / 2;
   }
   for (const Site site : component_) {
     inComponent_[site] = 0;
     tried_[site] = 1;
   }
-  return PlaneModel::fit(moments, settings_.area);
+  return PlaneModel::fit(moments, settings_.sampling);
 }
 
 /// Whether the component gains enough for each site. If not, it is a bulge in the planes that hold it.
@@ -146,7 +149,7 @@ bool PlaneFamily::isNew(const Model& model, const ModelFitter<PlaneFamily>& fitt
   }
   for (Label label = 1; label < fitter.labelCount(); ++label) {
     if (8 * taken[label] > component_.size() &&
-        isSameSurface(fitter.models()[label], model, true, settings_.area, settings_.camera))
+        isSameSurface(fitter.models()[label], model, true, settings_.sampling))
       return false;
   }
   return 2 * onClutter <= component_.size();
@@ -161,7 +164,7 @@ Label PlaneFamily::findOwner(const Model& model, const ModelFitter<PlaneFamily>&
     const double variance =
         model.moments.meanSquare(known.plane) * known.inverseScatter * known.inverseScatter;
     if (variance >= least || fitter.labelling().population(label) < 4 * std::ssize(component_) ||
-        cosineBetween(known.plane, model.plane, settings_.camera) < 0.97)
+        cosineBetween(known.plane, model.plane, settings_.sampling.camera) < 0.97)
       continue;
     least = variance;
     owner = label;
@@ -201,7 +204,7 @@ void PlaneFamily::propose(ModelFitter<PlaneFamily>& fitter) {
     if (const Label owner = findOwner(*model, fitter); owner > 0) {
       widenComponent();
       fitter.offer(owner, component_);
-    } else if (gain_ > fitter.labelCost() && isWellSeen(*model, settings_.camera, settings_.correlation)) {
+    } else if (gain_ > fitter.labelCost() && isWellSeen(*model, settings_.sampling)) {
       widenComponent();
       fitter.tryModel(*model, component_);
     }

@@ -17,13 +17,11 @@ class PlaneFamily {
   using Model = PlaneModel;
 
   struct Settings {
-    Intrinsics camera;
-    double area;  ///< As in PlaneModel::fit.
-    double correlation;
+    Sampling sampling;
     Cost outlierCost;
     Cost smoothness;
-    int reach;
-    int proposalRounds;
+    int reach;           ///< How many samples a border may move in one expansion.
+    int proposalRounds;  ///< The iterations that look for new planes.
     uint32_t seed;
   };
 

@@ -1,9 +1,23 @@
 #include "histocut/fit/plane_shape.hpp"
 
+#include <array>
+#include <numeric>
+#include <vector>
+
 #include "histocut/geometry/least_squares.hpp"
 
 namespace histocut {
 namespace {
+
+constexpr double leastCosineToRay = 0.06;  // 86.5°
+
+/// A surface is curved if its normal strays this far from the plane's (rms, in radians), and the radius of
+/// the bend is under half its distance. Sensors bend walls less sharply.
+constexpr double mostTurn = 0.07;
+
+/// Two parts of one surface differ by up to 14° where they touch, and by 6° where they do not.
+constexpr double leastCosineTouching = 0.97;
+constexpr double leastCosineApart = 0.995;
 
 Vector3 unit(const Vector3& vector) {
   return vector * (1 / vector.length());
@@ -56,10 +70,18 @@ double cosineBetween(const InverseDepthPlane& first, const InverseDepthPlane& se
   return unit(first.dual(camera)).dot(unit(second.dual(camera)));
 }
 
-bool isWellSeen(const PlaneModel& model, const Intrinsics& camera, double correlation) {
-  const Footprint footprint(model, camera);
-  return footprint.normal.dot(unit(footprint.centre)) > 0.06 &&
-         footprint.width > 2 * correlation * footprint.noise;
+bool isWellSeen(const PlaneModel& model, const Sampling& sampling) {
+  // Bumps of correlated noise tilt a small plane, and cancel on a large one.
+  const double doubt = 1 + (sampling.correlation - 1) / (1 + model.moments.count * sampling.area / 3000);
+  const Footprint footprint(model, sampling.camera);
+  return footprint.normal.dot(unit(footprint.centre)) > leastCosineToRay &&
+         footprint.width > 2 * doubt * footprint.noise / model.inverseScatter;
+}
+
+bool isRough(const PlaneModel& model, const Sampling& sampling) {
+  const double allowed = 2.0 + model.moments.count * sampling.area / 8000;
+  return model.moments.meanSquare(model.plane) >
+         allowed * std::max(1.0, slopeVariance(model.plane, model.moments, sampling) / 2);
 }
 
 bool isCurved(const PlaneModel& model, std::span<const DepthSample> samples, std::span<const Site> sites,
@@ -103,18 +125,37 @@ bool isCurved(const PlaneModel& model, std::span<const DepthSample> samples, std
   const auto count = static_cast<double>(points.size());
   const auto [least, most] = Scatter{2 * q[3], q[4], 2 * q[5]}.eigenvalues();
   const double curvature = std::max(-least, most);
-  return flat > bent * (1.4 + 15 / count) && std::sqrt(turn / count) > 0.06 &&
+  return flat > bent * (1.4 + 15 / count) && std::sqrt(turn / count) > mostTurn &&
          curvature * footprint.centre.z > 2;
 }
 
-bool isSameSurface(const PlaneModel& first, const PlaneModel& second, bool touching, double area,
-                   const Intrinsics& camera) {
-  const double cosine = cosineBetween(first.plane, second.plane, camera);
-  if (cosine < (touching ? 0.97 : 0.995)) return false;
+bool isFacet(const PlaneModel& model, const PlaneView<DepthSample>& samples, std::span<const Site> sites,
+             std::span<const uint8_t> clutter, const Sampling& sampling) {
+  constexpr double largestFacet = 5000;
+  if (sites.size() * sampling.area > largestFacet) return false;
+  const SiteGraph graph = SiteGraph::grid(samples.width, samples.height);
+  int border = 0;
+  int continued = 0;
+  for (const Site site : sites) {
+    graph.forEachEdgeAt(site, [&](const Edge& edge) {
+      const Site other = edge.first + edge.second - site;
+      if (samples.data[other].missing() || std::ranges::binary_search(sites, other)) return;
+      ++border;
+      continued += clutter[other] != 0 && model.cost(samples.data[other]) < 10 * costScale;
+    });
+  }
+  return 3 * continued > border;
+}
+
+bool isSameSurface(const PlaneModel& first, const PlaneModel& second, bool touching,
+                   const Sampling& sampling) {
+  const double cosine = cosineBetween(first.plane, second.plane, sampling.camera);
+  if (cosine < (touching ? leastCosineTouching : leastCosineApart)) return false;
   const PlaneMoments both = first.moments + second.moments;
   const std::optional<InverseDepthPlane> joint = both.fit();
   if (!joint) return false;
-  const double warp = 1 + std::sqrt(both.count * area) / 100;
+  // How far, in deviations of the noise, either part may lie from their joint plane.
+  const double warp = 1 + std::sqrt(both.count * sampling.area) / 130;
   const auto strays = [&](const PlaneModel& part) {
     return part.moments.meanSquare(*joint) - part.moments.meanSquare(part.plane) >
            warp * warp * (touching ? 1 : 0.4);

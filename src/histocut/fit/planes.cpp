@@ -20,6 +20,9 @@ constexpr double usualPixels = 640 * 480;
 /// The search starts on about this many samples.
 constexpr double coarseSamples = usualPixels / 16;
 
+/// Range scanners and renderings lie below this DepthNoise::correlation, and depth cameras above.
+constexpr double correlatedNoise = 1.65;
+
 /// What stays the same from level to level.
 struct Frame {
   Plane<float> inverseDepth;
@@ -28,6 +31,7 @@ struct Frame {
   DepthNoise noise;
   double pixelArea;  ///< In pixels of a frame of the usual size.
   double labelCost;
+  double smoothness;
 
   Frame(const DepthView& depth, const PlaneOptions& options)
       : inverseDepth(depthInMetres(depth, options.camera, maxDepthPixels)),
@@ -45,13 +49,17 @@ struct Frame {
       noise.amplitude = static_cast<float>(*options.noise) * w * w / noise.deviation(w);
     }
     pixelArea = std::min(1.0, usualPixels / pixels);
+    // Pixels that err together are less evidence, for a border and far less for a plane.
+    smoothness = options.smoothness.value_or(0.36 + 0.84 * noise.correlation);
     const double squared = noise.correlation * noise.correlation;
     const double forUsualSize = std::min(50 * squared * squared, 3000.0);
     labelCost = options.labelCost.value_or(std::max(40.0, forUsualSize * pixels / usualPixels));
   }
 
   /// Whether a finer level than this may show new planes. Where neighbours err together, it shows only noise.
-  bool hasDetailBelow(int stride) const { return stride == coarsestStride && noise.correlation < 1.7; }
+  bool hasDetailBelow(int stride) const {
+    return stride == coarsestStride && noise.correlation < correlatedNoise;
+  }
 };
 
 /// The fit on one sample from each stride × stride cell.
@@ -61,17 +69,10 @@ class Level {
   Level(const Frame& frame, const PlaneOptions& options, int stride, const Level* coarser)
       : stride_(stride),
         family_(sampleDepth(frame.inverseDepth, frame.noise, stride),
-                {.camera = frame.camera,
-                 .area = frame.pixelArea * stride * stride,
-                 .correlation = frame.noise.correlation,
-                 .outlierCost = roundTo(options.outlierCost * costScale),
-                 .smoothness = roundTo(options.smoothness * costScale * (stride > 1 ? 0.6 : 1) *
-                                       (1 + 0.7 * (frame.noise.correlation - 1))),
-                 .reach = coarser == nullptr ? 1000 : 6,
-                 .proposalRounds = coarser == nullptr ? 3 : (frame.hasDetailBelow(coarser->stride_) ? 1 : 0),
-                 .seed = options.seed}),
+                settingsFor(frame, options, stride, coarser)),
+        // Sparse samples hide how thin a sliver is, so a plane on them must earn twice its share.
         fitter_(family_, startFrom(coarser), modelsOf(coarser),
-                roundTo<int64_t>(frame.labelCost * costScale * (stride > 1 ? 2.0 : 1) / (stride * stride))) {}
+                roundTo<int64_t>(frame.labelCost * costScale * (stride > 1 ? 2 : 1) / (stride * stride))) {}
 
   Convergence run(int maxIterations, Progress progress) {
     return fitter_.run(maxIterations, tolerance(), progress);
@@ -80,7 +81,7 @@ class Level {
   /// Looks for planes if this level is to, and leaves only those of a plausible shape.
   void search(int maxIterations, Progress progress) {
     if (stride_ == 1 && family_.settings().proposalRounds == 0) return;
-    fitter_.settle(std::min(maxIterations, 2 * family_.settings().proposalRounds + (stride_ > 1 ? 1 : -1)),
+    fitter_.settle(std::min(maxIterations, (stride_ > 1 ? 3 + family_.settings().proposalRounds : 1)),
                    tolerance(), progress);
     judgeShapes();
   }
@@ -89,13 +90,19 @@ class Level {
   void judgeShapes() {
     const PlaneFamily::Settings& settings = family_.settings();
     fitter_.mergeModelsIf([&](const PlaneModel& first, const PlaneModel& second, bool touching) {
-      return isSameSurface(first, second, touching, settings.area, settings.camera);
+      return isSameSurface(first, second, touching, settings.sampling);
     });
     fitter_.keepModelsIf([&](const PlaneModel& model, std::span<const Site> members) {
-      if (!isWellSeen(model, settings.camera, settings.correlation)) return false;
-      if (members.size() * settings.area < 0 ||
-          !isCurved(model, family_.samples().data, members, settings.camera))
-        return true;
+      if (!isWellSeen(model, settings.sampling)) return false;
+      // A scanner's small faces are often rough, from light that has bounced between them.
+      const bool rough =
+          settings.sampling.correlation >= correlatedNoise && isRough(model, settings.sampling);
+      if (!rough && !isCurved(model, family_.samples().data, members, settings.sampling.camera)) return true;
+      for (const Site site : members) family_.clutter()[site] = 1;
+      return false;
+    });
+    fitter_.keepModelsIf([&](const PlaneModel& model, std::span<const Site> members) {
+      if (!isFacet(model, family_.samples(), members, family_.clutter(), settings.sampling)) return true;
       for (const Site site : members) family_.clutter()[site] = 1;
       return false;
     });
@@ -111,10 +118,21 @@ class Level {
     fitter_.labelling().setHistogram(bins.ofPixel.data, options.histogramWeight * costScale);
   }
 
-  /// The planes by falling size, and the labels that go with them.
-  void describe(PlanesResult& result) const;
+  /// The planes by falling size, each fitted to all its pixels, and the labels that go with them.
+  void describe(PlanesResult& result);
 
  private:
+  static PlaneFamily::Settings settingsFor(const Frame& frame, const PlaneOptions& options, int stride,
+                                           const Level* coarser) {
+    const int proposalRounds = coarser == nullptr ? 3 : (frame.hasDetailBelow(coarser->stride_) ? 1 : 0);
+    return {.sampling = {frame.camera, frame.pixelArea * stride * stride, frame.noise.correlation},
+            .outlierCost = roundTo(options.outlierCost * costScale),
+            .smoothness = roundTo(frame.smoothness * costScale * (stride > 1 ? 0.6 : 1)),
+            .reach = coarser == nullptr ? 1000 : 6,
+            .proposalRounds = proposalRounds,
+            .seed = options.seed};
+  }
+
   int64_t tolerance() const {
     return static_cast<int64_t>((stride_ > 1 ? 0.004 : 0.02) * costScale * family_.graph().siteCount());
   }
@@ -156,7 +174,7 @@ class Level {
           costs[site] = cost;
         });
       };
-      const Cost favour = 1 * family_.settings().smoothness;
+      const Cost favour = family_.settings().smoothness;
       if (own > 0) offer(own, 0);
       rivals.assign({0, own});
       cells.forEachEdgeAt(cell, [&](const Edge& edge) {
@@ -176,36 +194,27 @@ class Level {
   ModelFitter<PlaneFamily> fitter_;
 };
 
-void Level::describe(PlanesResult& result) const {
+void Level::describe(PlanesResult& result) {
   const Plane<DepthSample>& samples = family_.samples();
   result.labels.data = fitter_.rankedLabels();
   result.labels.width = samples.width;
   result.labels.height = samples.height;
   result.regions = numberRegions(result.labels);
 
-  const std::vector<Label> order = fitter_.largestFirst();
-  std::vector<InverseDepthPlane> planes(1);
-  for (const Label label : order) planes.push_back(fitter_.models()[label].plane);
-  // A point's distance from the plane is (ŵ − w) / w times the plane's from the camera.
-  std::vector<double> squares(planes.size());
-  for (size_t site = 0; site < samples.data.size();) {
-    const uint16_t rank = result.labels.data[site];
-    const InverseDepthPlane plane = planes[rank];
-    double sum = 0;
-    for (; site < samples.data.size() && result.labels.data[site] == rank; ++site) {
-      if (rank == 0) continue;
+  for (const Label label : fitter_.largestFirst()) {
+    const std::span<const Site> members = fitter_.members(label);
+    const InverseDepthPlane plane = family_.fit(members).value_or(fitter_.models()[label]).plane;
+    // A point's distance from the plane is (ŵ − w) / w times the plane's from the camera.
+    double squares = 0;
+    for (const Site site : members) {
       const DepthSample& sample = samples.data[site];
       const double error = plane.at(sample.x, sample.y) / sample.w - 1;
-      sum += error * error;
+      squares += error * error;
     }
-    squares[rank] += sum;
-  }
-  for (size_t rank = 1; rank < planes.size(); ++rank) {
-    const Vector3 dual = planes[rank].dual(family_.settings().camera);
+    const Vector3 dual = plane.dual(family_.settings().sampling.camera);
     const double distance = 1 / dual.length();
-    const int pixels = fitter_.labelling().population(order[rank - 1]);
-    result.planes.push_back(
-        {dual * -distance, distance, pixels, distance * std::sqrt(squares[rank] / pixels)});
+    const auto pixels = static_cast<int>(members.size());
+    result.planes.push_back({dual * -distance, distance, pixels, distance * std::sqrt(squares / pixels)});
   }
 }
 

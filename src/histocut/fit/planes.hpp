@@ -20,9 +20,10 @@ struct PlaneOptions {
   std::optional<ImageView>
       color{};  ///< Registered with the depth, and of its size. It adds the histogram term.
   std::optional<double>
-      noise{};              ///< The deviation of depth in metres, at the median depth. Default: estimated.
-  double smoothness = 1.2;  ///< For each pair of adjacent pixels with different labels.
-  double outlierCost = 4;   ///< For each measured pixel on no plane.
+      noise{};  ///< The deviation of depth in metres, at the median depth. Default: estimated.
+  /// For each pair of adjacent pixels with different labels. Default: 1.2 to 3.7, from the noise.
+  std::optional<double> smoothness{};
+  double outlierCost = 4;             ///< For each measured pixel on no plane.
   std::optional<double> labelCost{};  ///< For each plane. Default: from the frame's size and noise.
   double histogramWeight = 0.1;
   int bins = 8;  ///< For each channel.

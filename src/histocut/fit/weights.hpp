@@ -9,7 +9,7 @@ namespace histocut {
 /// Rejects weights of a fitting energy whose integer costs would not fit.
 template <typename Options>
 void requireFitWeights(const Options& options) {
-  requireInRange("smoothness", options.smoothness, 0, 1000);
+  requireInRange("smoothness", std::optional(options.smoothness).value_or(0), 0, 1000);
   requireInRange("outlierCost", options.outlierCost, 0, 1000);
   if (options.labelCost) requireInRange("labelCost", *options.labelCost, 0, 1e9);
   requireInRange("histogramWeight", options.histogramWeight, 0, 100);

@@ -27,6 +27,18 @@ Image readImage(const std::string& path, int channels) {
   return image;
 }
 
+Plane<uint16_t> readDepth(const std::string& path) {
+  Plane<uint16_t> depth;
+  const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> values(
+      stbi_load_16(path.c_str(), &depth.width, &depth.height, nullptr, 1), stbi_image_free);
+  if (!values) failInvalid({"cannot read the image ", path, ": ", stbi_failure_reason()});
+  if (stbi_is_16_bit(path.c_str()) == 0) {
+    failInvalid({path, " is an 8-bit picture; depth must be a 16-bit grey PNG"});
+  }
+  depth.data.assign(values.get(), values.get() + depth.bounds().area());
+  return depth;
+}
+
 void writePng(const std::string& path, const ImageView& image) {
   requireImage("image", image, std::numeric_limits<int>::max() / 5);
   if (stbi_write_png(path.c_str(), image.width, image.height, image.channels, image.data.data(), 0) == 0) {
