@@ -73,10 +73,10 @@ async function besideOpen3d(folders, scans) {
   ]);
 }
 
-const seeds = [0, 1, 2, 3, 4];
+const fiveSeeds = [0, 1, 2, 3, 4];
 
 /** The mean over pairs and seeds. */
-async function matchScore(pairs, changes) {
+async function matchScore(pairs, changes, seeds = fiveSeeds) {
   const cases = pairs.flatMap((pair) => seeds.map((seed) => ({ ...pair, seed })));
   const { results, milliseconds } = await runAll(cases, ({ matches, seed }) =>
     fitHomographies(matches, { seed, ...changes }),
@@ -104,7 +104,7 @@ async function terms(scans, frames, pairs) {
     '`outlierCost: 100`': { outlierCost: 100 },
     '`histogramWeight: 0`': { histogramWeight: 0 },
   };
-  const rooms = seeds.map((seed) => room({ noise: 0.005, seed }));
+  const rooms = fiveSeeds.map((seed) => room({ noise: 0.005, seed }));
   const rows = [];
   for (const [energy, changes] of Object.entries(variants)) {
     const real = (await fitFrames(frames, changes)).results;
@@ -117,7 +117,7 @@ async function terms(scans, frames, pairs) {
       'noisy room: stray pixels': percent(
         mean(rooms.map(({ truth }, i) => strayPixels(truth, rendered[i].labels))),
       ),
-      'matches misclassified': (await matchScore(pairs, changes)).misclassified,
+      'matches misclassified': (await matchScore(pairs, changes, [0])).misclassified,
     });
   }
   printTable('What each term contributes', rows);

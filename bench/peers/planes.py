@@ -14,8 +14,8 @@ from scipy import ndimage
 
 THRESHOLD_METRES = 0.002
 ITERATIONS = 1000
-LEAST_POINTS = 100
-MOST_PLANES = 40
+LEAST_POINTS = 200
+MOST_PLANES = 25
 
 
 def find_regions(depth: np.ndarray, meta: dict[str, float]) -> np.ndarray:

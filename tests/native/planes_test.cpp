@@ -149,6 +149,16 @@ TEST_CASE("Random depth gives no plane, and constant depth one", "[fit]") {
   CHECK(fitMillimetres(depth).planes.empty());
 }
 
+TEST_CASE("The steps of whole disparities are not planes", "[fit]") {
+  Plane<float> depth(320, 240);
+  for (int y = 0; y < depth.height; ++y) {
+    for (int x = 0; x < depth.width; ++x) depth(x, y) = 100 / std::round(20 + x / 45.0F + y / 400.0F);
+  }
+  const PlanesResult result = fitPlanes({std::span<const float>(depth.data), depth.width, depth.height});
+  REQUIRE(result.planes.size() == 1);
+  CHECK(result.planes[0].pixels == std::ssize(depth.data));
+}
+
 TEST_CASE("Wild floats among the depths do no harm", "[fit]") {
   Room room;
   const std::array wild{INFINITY, -1.0F, 1e-38F, 3e38F, 1e-8F, 1e8F, 0.01F, 500.0F};

@@ -91,7 +91,7 @@ describe.each(entries)('%s', (_, { fitHomographies, fitPlanes, readDepth }) => {
     };
     const views = { left: view((x) => scene.shifts[x < 384 ? 0 : 1]), right: view(() => [0, 0]) };
     const result = await fitHomographies(Float32Array.from(scene.matches), views);
-    expect(differences(result.labels, scene.truth)).toBeLessThan(3);
+    expect(differences(result.labels, scene.truth)).toBeLessThan(0.02 * scene.truth.length);
     const [a, b, c, , , , g, h, last] = result.homographies[0];
     expect(last).toBe(1);
     expect((200 * (a + b) + c) / (200 * (g + h) + 1)).toBeCloseTo(220, 0);

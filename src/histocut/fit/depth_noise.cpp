@@ -58,6 +58,27 @@ int estimatePower(std::span<const Patch> patches, double middle) {
   return power < 0.9 ? 0 : (power < 1.5 ? 1 : 2);
 }
 
+/// The step between inverse depths if they are evenly spaced, as whole disparities are, and otherwise 0.
+double latticeStep(const PlaneView<float>& inverseDepth, int stride) {
+  std::vector<double> levels;
+  for (int y = 0; y < inverseDepth.height; y += stride) {
+    for (int x = 0; x < inverseDepth.width; x += stride) {
+      if (inverseDepth(x, y) > 0) levels.push_back(inverseDepth(x, y));
+    }
+  }
+  std::ranges::sort(levels);
+  std::vector<double> gaps;
+  for (size_t i = 1; i < levels.size(); ++i) {
+    if (levels[i] > levels[i - 1]) gaps.push_back(levels[i] - levels[i - 1]);
+  }
+  if (gaps.size() < 5) return 0;
+  std::ranges::sort(gaps);
+  const double median = gaps[gaps.size() / 2];
+  const auto even =
+      std::ranges::count_if(gaps, [&](double gap) { return std::abs(gap - median) < median / 50; });
+  return 3 * even >= 2 * std::ssize(gaps) ? median : 0;
+}
+
 }  // namespace
 
 DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, double unit) {
@@ -89,6 +110,15 @@ DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, doubl
     noise.correlation = std::clamp(noise.amplitude / (quantile(narrow, 0.5, amplitude) + 1e-30), 1.0, most);
     // Each patch's own plane absorbs part of a correlated error.
     noise.amplitude *= static_cast<float>(1 + 0.2 * (noise.correlation - 1));
+  }
+  // On a staircase the flattest patches are the treads, which hide the rounding.
+  if (quantile(wide, flatShare / 2, &Patch::deviation) < 1e-5 * noise.medianInverseDepth) {
+    const auto rounding = static_cast<float>(0.35 * latticeStep(inverseDepth, 2 * stride));
+    if (rounding > noise.deviation(noise.medianInverseDepth)) {
+      noise.amplitude = rounding;
+      noise.power = 0;
+      noise.correlation = 3;
+    }
   }
   return noise;
 }

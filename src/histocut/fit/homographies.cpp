@@ -111,6 +111,7 @@ HomographiesResult fitHomographies(std::span<const double> matches, const Homogr
   const Normalisation first(distinct, &Match::x1, &Match::y1);
   const Normalisation second(distinct, &Match::x2, &Match::y2);
   std::vector<Match> unit;
+  unit.reserve(distinct.size());
   for (const Match& match : distinct) {
     unit.push_back({(match.x1 - first.x) / first.extent, (match.y1 - first.y) / first.extent,
                     (match.x2 - second.x) / second.extent, (match.y2 - second.y) / second.extent});

@@ -19,6 +19,7 @@ constexpr double mostVariance = 9;
 constexpr int sampledNeighbours = 20;
 constexpr int joinedNeighbours = 8;
 
+constexpr int mostBatches = 6;  ///< In one iteration.
 constexpr int drawsInBatch = 100;
 constexpr int polishedInBatch = 5;
 
@@ -162,7 +163,7 @@ void HomographyFamily::propose(ModelFitter<HomographyFamily>& fitter) {
                      proposal);
     if (proposals.size() > count) proposals.pop_back();
   };
-  for (int failures = 0; failures < 2;) {
+  for (int batch = 0, failures = 0; batch < mostBatches && failures < 2; ++batch) {
     fitter.reportProposing(0);
     std::vector<Proposal> sampled;
     for (int draw = 0; draw < drawsInBatch; ++draw) {

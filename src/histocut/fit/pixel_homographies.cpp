@@ -10,6 +10,7 @@
 #include "histocut/fit/model_fitter.hpp"
 #include "histocut/image/color_bins.hpp"
 #include "histocut/image/contrast.hpp"
+#include "histocut/image/distance.hpp"
 #include "histocut/image/pyramid.hpp"
 
 namespace histocut {
@@ -104,15 +105,26 @@ std::vector<Warp> findWarps(const View& left, const View& right, const LabelledM
   for (size_t i = 0; i < fit.matches.size(); ++i) {
     const Vector3 point = left.fromImage().map(fit.matches[i].x1, fit.matches[i].y1);
     if (fit.labels[i] == 0 || !left.at(point)) continue;
-    warps[fit.labels[i] - 1].anchors.push_back(static_cast<int>(point.y + 0.5) * left.pixels.width +
-                                               static_cast<int>(point.x + 0.5));
+    warps[fit.labels[i] - 1].anchors.push_back(std::max(0, roundTo(point.y)) * left.pixels.width +
+                                               std::max(0, roundTo(point.x)));
   }
   for (Warp& warp : warps) warp.gain = measureGain(left, right, warp);
   return warps;
 }
 
+/// A cost for lying far from a warp's matches. Sky and shadow agree with any warp, and would go to any.
+Plane<float> remoteness(const View& left, const Warp& warp) {
+  Mask anchors(left.pixels.width, left.pixels.height);
+  for (const Site anchor : warp.anchors) anchors.data[anchor] = 255;
+  Plane<float> costs = signedDistance(anchors);
+  const float near = 0.08F * std::max(anchors.width, anchors.height);
+  for (float& value : costs.data) value = std::clamp(value / near - 1, 0.0F, 1.0F);
+  return costs;
+}
+
 /// A byte a pixel, in steps of 4 integer costs, so that many homographies still take little memory.
 Plane<uint8_t> disagreement(const View& left, const View& right, const Warp& warp) {
+  const Plane<float> remote = remoteness(left, warp);
   Plane<uint8_t> costs(left.pixels.width, left.pixels.height);
   for (int y = 0; y < costs.height; ++y) {
     for (int x = 0; x < costs.width; ++x) {
@@ -121,7 +133,7 @@ Plane<uint8_t> disagreement(const View& left, const View& right, const Warp& war
       float difference = 0;
       for (int c = 0; seen && c < 3; ++c)
         difference += std::abs(channelOf(pixel, c) - warp.gain[c] * (*seen)[c]);
-      const float cost = seen ? std::min(difference / (3 * colorNoise), mostCost) : mostCost;
+      const float cost = seen ? std::min(difference / (3 * colorNoise) + remote(x, y), mostCost) : mostCost;
       costs(x, y) = static_cast<uint8_t>(cost * (costScale / 4));
     }
   }
