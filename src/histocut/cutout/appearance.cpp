@@ -11,6 +11,12 @@ namespace {
 
 constexpr float tiny = 1e-6F;
 
+/// A floor in proportion to both bounds the ratio alike for common and rare colours.
+float logRatio(float object, float background, float floorShare) {
+  const float floor = floorShare * (object + background) + tiny;
+  return quickLog((object + floor) / (background + floor));
+}
+
 float sumOf(const float* values, int count) {
   std::array<float, 4> sums{};
   for (int i = 0; i < count; i += 4) {
@@ -73,12 +79,10 @@ Appearance::Appearance(const Scene& scene, const Membership& membership)
     near[side] = spread(std::move(near[side]));
   }
 
-  // A floor in proportion to the bin's size bounds the ratio alike for common and rare colours.
   std::vector<float> overall(bins_);
   const auto& [background, object] = overallShares;
   for (int bin = 0; bin < bins_; ++bin) {
-    const float floor = recipe.floor * (background[bin] + object[bin]) + tiny;
-    overall[bin] = recipe.overall * quickLog((object[bin] + floor) / (background[bin] + floor));
+    overall[bin] = recipe.overall * logRatio(object[bin], background[bin], recipe.floor);
   }
 
   gainOfBin_.resize(near[0].size());
@@ -95,10 +99,9 @@ Appearance::Appearance(const Scene& scene, const Membership& membership)
     for (int bin = 0; bin < bins_; ++bin) {
       const float asBackground = (nearBackground[bin] + borrowed * background[bin]) * backgroundScale;
       const float asObject = (nearObject[bin] + borrowed * object[bin]) * objectScale;
-      const float floor = recipe.floor * (asBackground + asObject) + tiny;
+
       gainOfBin_[cell + bin] =
-          weight *
-          (overall[bin] + crowding + recipe.nearby * quickLog((asObject + floor) / (asBackground + floor)));
+          weight * (overall[bin] + crowding + recipe.nearby * logRatio(asObject, asBackground, recipe.floor));
     }
   }
 }

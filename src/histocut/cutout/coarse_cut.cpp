@@ -7,6 +7,7 @@
 #include "histocut/image/runs.hpp"
 
 namespace histocut {
+
 namespace {
 
 constexpr int softRounds = 2;
@@ -17,7 +18,8 @@ constexpr double settledShare = 0.02;
 constexpr double smallestPiece = 0.15;
 
 /// People draw a box close around the object (Lempitsky et al. 2009), so each side that the mask stops well
-/// short of draws it closer. The pull is bounded: clear background stays out of a loose box.
+/// short of draws it closer. The pull fades for unlikely pixels, so clear background stays out of a loose
+/// box.
 class Tightness {
  public:
   Tightness(const Rect& box, float step) : box_(box), step_(step) {}
@@ -46,7 +48,7 @@ class Tightness {
       float* gain = gains.row(y);
       for (int x = box_.left; x < box_.right; ++x) {
         const float across = offCentre(x, box_.left, box_.right);
-        gain[x] += step_ * (vertical + std::max(-across * left, across * right));
+        gain[x] += step_ * (vertical + std::max(-across * left, across * right)) * logistic(0.7F * gain[x]);
       }
     }
   }
@@ -84,6 +86,17 @@ Mask cutSomething(CutGraph& graph, Plane<float> gains, const Layout& layout) {
   return mask;
 }
 
+/// A cut that alone set the next histograms would vouch for its own mistakes, so it is drawn back towards the
+/// belief that came from placement.
+Plane<float> anchoredBelief(const Mask& mask, const Plane<float>& placed, const ScheduleRecipe schedule) {
+  Plane<float> belief = beliefIn(mask);
+  for (size_t i = 0; i < belief.data.size(); ++i) {
+    const float doubt = placed.data[i] - belief.data[i];
+    belief.data[i] += doubt * (doubt < 0 ? schedule.objectDoubt : schedule.backgroundDoubt);
+  }
+  return belief;
+}
+
 bool isSettled(const Mask& before, const Mask& after) {
   if (before.data.empty()) return false;
   int changed = 0;
@@ -118,6 +131,7 @@ CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
                       enclosed ? schedule.tightness * scene.adjustments.position : 0);
   CutGraph graph = scene.graph(placement.size);
   CoarseCut result;
+  const Plane<float> placed = beliefFrom(placement.gains, schedule.firstSharpness);
   for (int cut = 0; cut < std::min(maxCuts, maxIterations) && result.stop != Stop::Converged; ++cut) {
     if (cut == 1) {
       for (float& gain : placement.gains.data) gain *= schedule.laterPlacement;
@@ -128,7 +142,7 @@ CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
     Mask mask = cutSomething(graph, std::move(gains), layout);
     dropStrayPieces(mask, layout);
     if (!tightness.observe(mask) && isSettled(result.mask, mask)) result.stop = Stop::Converged;
-    belief = beliefIn(mask);
+    belief = anchoredBelief(mask, placed, schedule);
     result.mask = std::move(mask);
 
     onCut(result.mask);

@@ -34,14 +34,14 @@ JointEnergy::JointEnergy(Pixels pixels, CutoutMethod method, const CutoutOptions
 
   constexpr double meanSlope = 2 * std::numbers::ln2;  // Of h, from an empty object to half the image.
   if (method == CutoutMethod::GrabCut) {
-    smoothness_ = 20;
+    smoothness_ = box ? 20 : 50;
     histogramWeight_ = 1;
   } else if (method == CutoutMethod::OneCut) {
     smoothness_ = 9;
     histogramWeight_ = box ? overlapWeight(*box) : meanSlope;
     balloon_ = box.value_or(Rect{});
   } else {
-    smoothness_ = 9;
+    smoothness_ = box ? 9 : 25;
     histogramWeight_ = std::max(box ? overlapWeight(*box) : 0, 2 * meanSlope);
   }
   smoothness_ = options.smoothness.value_or(smoothness_);

@@ -25,7 +25,13 @@ const Recipe priorRecipe{
                   .straightRatio = 0,
                   .prior = 1.2F,
                   .priorFloor = 0.022F},
-    .schedule = {.firstSharpness = 2.6F, .softSharpness = 2, .laterPlacement = 1, .tightness = 0}};
+    .schedule = {.firstSharpness = 2.6F,
+                 .softSharpness = 2,
+                 .laterPlacement = 1,
+                 .objectDoubt = 0,
+                 .backgroundDoubt = 0,
+                 .tightness = 0},
+};
 
 const Recipe boxRecipe{
     .color = {.paletteSize = 200,
@@ -44,13 +50,19 @@ const Recipe boxRecipe{
                   .geodesicDepth = 1.1F,
                   .barrierDepth = 0.58F,
                   .depthFloor = 0.13F,
-                  .centre = 0.95F,
+                  .centre = 0.75F,
                   .geodesicRatio = 0.5F,
                   .barrierRatio = 0.3F,
                   .straightRatio = 0,
                   .prior = 0,
                   .priorFloor = 0},
-    .schedule = {.firstSharpness = 1.3F, .softSharpness = 1.4F, .laterPlacement = 0.36F, .tightness = 1}};
+    .schedule = {.firstSharpness = 1.3F,
+                 .softSharpness = 1.4F,
+                 .laterPlacement = 0.36F,
+                 .objectDoubt = 0.6F,
+                 .backgroundDoubt = 0.5F,
+                 .tightness = 4},
+};
 
 const Recipe scribbleRecipe{
     .color = {.paletteSize = 130,
@@ -75,7 +87,13 @@ const Recipe scribbleRecipe{
                   .straightRatio = 0.94F,
                   .prior = 0,
                   .priorFloor = 0},
-    .schedule = {.firstSharpness = 2.1F, .softSharpness = 3.2F, .laterPlacement = 0.99F, .tightness = 0}};
+    .schedule = {.firstSharpness = 2.1F,
+                 .softSharpness = 3.2F,
+                 .laterPlacement = 0.99F,
+                 .objectDoubt = 0,
+                 .backgroundDoubt = 0,
+                 .tightness = 0},
+};
 
 const Recipe objectOnlyRecipe{
     .color = {.paletteSize = 130,
@@ -100,7 +118,13 @@ const Recipe objectOnlyRecipe{
                   .straightRatio = 0.71F,
                   .prior = 0,
                   .priorFloor = 0},
-    .schedule = {.firstSharpness = 2.6F, .softSharpness = 1.9F, .laterPlacement = 0.66F, .tightness = 0}};
+    .schedule = {.firstSharpness = 2.6F,
+                 .softSharpness = 1.9F,
+                 .laterPlacement = 0.66F,
+                 .objectDoubt = 0,
+                 .backgroundDoubt = 0,
+                 .tightness = 0},
+};
 
 const RefinementRecipe refinementRecipe{
     .edges = {.smoothness = 7.2F, .floor = 0.021F, .overallSpread = 1.2F, .nearbySpread = 0.35F},
@@ -112,7 +136,8 @@ const RefinementRecipe refinementRecipe{
     .inertia = 1.6F,
     .thinThreshold = 1.2F,
     .thinWeight = 1.7F,
-    .thinNearby = 0.3F};
+    .thinNearby = 0.3F,
+};
 
 const CorrectionRecipe correctionRecipe{
     .scene = {.color = {.paletteSize = 64,
@@ -137,7 +162,12 @@ const CorrectionRecipe correctionRecipe{
                             .straightRatio = 0,
                             .prior = 0,
                             .priorFloor = 0},
-              .schedule = {.firstSharpness = 2.6F, .softSharpness = 0, .laterPlacement = 0, .tightness = 0}},
+              .schedule = {.firstSharpness = 2.6F,
+                           .softSharpness = 0,
+                           .laterPlacement = 0,
+                           .objectDoubt = 0,
+                           .backgroundDoubt = 0,
+                           .tightness = 0}},
     .nearPull = 1.2F,
     .nearRange = 2.2F,
     .straightPull = 0.95F,
@@ -147,6 +177,7 @@ const CorrectionRecipe correctionRecipe{
     .trustedDistance = 0.73F,
     .doubtedDistance = 5,
     .firstBias = -1.1F,
-    .settledWeight = 0.45F};
+    .settledWeight = 0.45F,
+};
 
 }  // namespace histocut

@@ -52,7 +52,9 @@ struct ScheduleRecipe {
   float firstSharpness;
   float softSharpness;
   float laterPlacement;  ///< The share of the placement gains that stays after the first cut.
-  float tightness;       ///< The push towards a side of the box that the object fails to reach.
+  float objectDoubt;     ///< How far a cut's object is drawn back towards placement, for the next histograms.
+  float backgroundDoubt;
+  float tightness;  ///< The push towards a side of the box that the object fails to reach.
 };
 
 struct Recipe {

@@ -10,7 +10,7 @@
 namespace histocut {
 
 Adjustments::Adjustments(const CutoutOptions& options)
-    : smoothness(static_cast<float>(options.smoothness.value_or(20) / 20)),
+    : smoothness(static_cast<float>(options.smoothness.value_or(usualSmoothness) / usualSmoothness)),
       color(static_cast<float>(options.histogramWeight.value_or(1))),
       position(static_cast<float>(options.dataWeight)),
       paletteSize(static_cast<float>(options.bins.value_or(16)) / 16),

@@ -13,6 +13,8 @@ namespace histocut {
 
 /// What the user's options do to `auto`: factors on a recipe's weights, which are 1 by default.
 struct Adjustments {
+  static constexpr double usualSmoothness = 20;
+
   explicit Adjustments(const CutoutOptions& options);
 
   float smoothness;

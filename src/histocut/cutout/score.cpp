@@ -1,5 +1,7 @@
 #include "histocut/cutout/score.hpp"
 
+#include "histocut/cutout/scene.hpp"
+
 namespace histocut {
 namespace {
 
@@ -8,10 +10,16 @@ Window reducedWhole(const Pyramid& pyramid) {
   return {level, pyramid.bounds(level)};
 }
 
+CutoutOptions withSmoothness(CutoutOptions options) {
+  options.smoothness = options.smoothness.value_or(Adjustments::usualSmoothness);
+  return options;
+}
+
 }  // namespace
 
 Score::Score(const Pyramid& pyramid, const CutoutOptions& options)
-    : whole_(reducedWhole(pyramid)), energy_(pyramid.read(whole_), CutoutMethod::GrabCut, options, {}, {}) {}
+    : whole_(reducedWhole(pyramid)),
+      energy_(pyramid.read(whole_), CutoutMethod::GrabCut, withSmoothness(options), {}, {}) {}
 
 Energy Score::of(const MaskView& mask) const {
   return energy_.evaluate(sampleCentres(mask, whole_));

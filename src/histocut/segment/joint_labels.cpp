@@ -42,24 +42,13 @@ class JointSolver {
         backgroundMarks_(marks.seenBy(background, whole.window)),
         areas_{graph_.bounds()},
         costs_(objects.size() + 1) {
-    float size = 0;
+    double largest = largestGain * std::max({1.0F, whole.adjustments.color, whole.adjustments.position});
     for (const ObjectModel& object : objects) {
       areas_.push_back(object.scene.window.area);
-      size += object.placement.size / static_cast<float>(objects.size());
+      largest = std::max(largest, object.scene.smoothness(object.placement.size));
     }
-    const double smoothness = whole.smoothness(size);
-    const double largest = std::max(
-        smoothness, largestGain * std::max({1.0F, whole.adjustments.color, whole.adjustments.position}));
     scale_ = std::min(256.0, costLimit / 4.0 / largest);
-    weights_.reserve(graph_.directions() * graph_.siteCount());
-    std::vector<float> affinities(whole.width());
-    for (int direction = 0; direction < graph_.directions(); ++direction) {
-      const auto full = static_cast<float>(scale_ * smoothness / stepLength(direction));
-      for (int y = 0; y < whole.height(); ++y) {
-        whole.affinityRow(y, direction, affinities.data());
-        for (const float affinity : affinities) weights_.push_back(roundTo(full * affinity));
-      }
-    }
+    setWeights();
   }
 
   JointLabels run(uint8_t background, const Progress& progress) {
@@ -103,6 +92,30 @@ class JointSolver {
  private:
   int labelCount() const { return static_cast<int>(areas_.size()); }
   double histogramWeight() const { return exactHistogramWeight * whole_.adjustments.color; }
+
+  /// An edge is weighed as the likeliest object there would weigh it, by its own size and contrast.
+  void setWeights() {
+    weights_.resize(graph_.directions() * graph_.siteCount());
+    std::vector<float> likeliest(graph_.siteCount(), -unreached);
+    std::vector<float> affinities(graph_.width());
+    for (const ObjectModel& object : objects_) {
+      const Scene& scene = object.scene;
+      for (int y = 0; y < scene.height(); ++y) {
+        const Site first = (scene.window.area.top + y) * graph_.width() + scene.window.area.left;
+        const float* gain = object.placement.gains.row(y);
+        float* best = &likeliest[first];
+        for (int direction = 0; direction < graph_.directions(); ++direction) {
+          const auto full =
+              static_cast<float>(scale_ * scene.smoothness(object.placement.size) / stepLength(direction));
+          scene.affinityRow(y, direction, affinities.data());
+          Cost* weight = &weights_[direction * graph_.siteCount() + first];
+          for (int x = 0, end = scene.width(); x < end; ++x)
+            weight[x] = gain[x] > best[x] ? roundTo(full * affinities[x]) : weight[x];
+        }
+        for (int x = 0, end = scene.width(); x < end; ++x) best[x] = std::max(best[x], gain[x]);
+      }
+    }
+  }
 
   Cost& costAt(Label label, Site site) {
     const Rect& area = areas_[label];
