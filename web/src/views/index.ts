@@ -4,4 +4,5 @@ import type { ViewEntry } from '../shell/view';
 export const views: [ViewEntry, ...ViewEntry[]] = [
   { id: 'cutout', title: 'Cut out', load: () => import('./cutout') },
   { id: 'compare', title: 'Compare', load: () => import('./compare') },
+  { id: 'segment', title: 'Segment', load: () => import('./segment') },
 ];
