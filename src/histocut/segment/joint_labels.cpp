@@ -13,8 +13,7 @@ namespace {
 constexpr int maxRounds = 6;
 /// The rounds end when no more than this share of the objects' pixels changes label.
 constexpr double settledShare = 0.02;
-/// The exact histogram term's weight beside the smoothed histograms in the gains.
-constexpr double exactHistogramWeight = 0.1;
+
 /// Beyond any sum of the colour and placement terms at their default weights.
 constexpr double largestGain = 50;
 
@@ -34,15 +33,18 @@ void updateGains(ObjectModel& object, float placementShare) {
 /// In the engine, label 0 is the background and label i is objects[i - 1].
 class JointSolver {
  public:
-  JointSolver(const Scene& whole, const LabelMarks& marks, uint8_t background,
-              std::vector<ObjectModel>& objects)
-      : whole_(whole),
+  JointSolver(const Window& whole, const LabelMarks& marks, uint8_t background,
+              std::vector<ObjectModel>& objects, const Adjustments& user)
+      : maxRounds_(std::min(maxRounds, user.maxIterations)),
         objects_(objects),
-        graph_(SiteGraph::grid(whole.width(), whole.height(), whole.adjustments.connectivity)),
-        backgroundMarks_(marks.seenBy(background, whole.window)),
+        graph_(SiteGraph::grid(whole.width(), whole.height(), user.connectivity)),
         areas_{graph_.bounds()},
         costs_(objects.size() + 1) {
-    double largest = largestGain * std::max({1.0F, whole.adjustments.color, whole.adjustments.position});
+    costs_[0] = Plane<Cost>(whole.width(), whole.height());
+    std::ranges::transform(marks.seenBy(background, whole).data, costs_[0].data.begin(),
+                           [](uint8_t mark) { return mark == backgroundMark ? forbidden : 0; });
+    double largest = largestGain * std::max({1.0F, user.color, user.position});
+
     for (const ObjectModel& object : objects) {
       areas_.push_back(object.scene.window.area);
       largest = std::max(largest, object.scene.smoothness(object.placement.size));
@@ -59,18 +61,15 @@ class JointSolver {
     JointLabels result;
     result.stop = Stop::MaxIterations;
     std::vector<Label> labels;
-    for (int round = 0;
-         round < std::min(maxRounds, whole_.adjustments.maxIterations) && result.stop != Stop::Converged;
-         ++round) {
+    for (int round = 0; round < maxRounds_ && result.stop != Stop::Converged; ++round) {
       const Progress stage = progress.part(round / (round + 2.0), (round + 1) / (round + 3.0));
-      for (ObjectModel& object : objects_)
-        updateGains(object, round == 0 ? 1 : whole_.recipe.schedule.laterPlacement);
+      const float placementShare = round == 0 ? 1 : scribbleRecipe.schedule.laterPlacement;
+      for (ObjectModel& object : objects_) updateGains(object, placementShare);
       setCosts();
       std::vector<Label> start = round == 0 ? likeliestLabels() : labels;
       std::vector<Cost> startCosts = costsOf(start);
       Labelling labelling(graph_, potts, std::move(start), std::move(startCosts));
-      labelling.setHistogram(std::vector<uint32_t>(whole_.bins.data.begin(), whole_.bins.data.end()),
-                             scale_ * histogramWeight());
+
       expand(labelling, stage.part(0, 0.7));
       if (forbidStrayPieces(labelling)) {
         expand(labelling, stage.part(0.7, 1));
@@ -78,12 +77,12 @@ class JointSolver {
       }
       if (isSettled(labels, labelling.labels())) result.stop = Stop::Converged;
       labels = labelling.labels();
-      result.energy = labelling.energy(scale_);
+      result.energy = energyOf(labelling, placementShare);
       result.trace.push_back(result.energy.total());
       for (Label label = 1; label < labelCount(); ++label)
         objects_[label - 1].belief = beliefIn(maskOf(labels, label));
     }
-    result.labels = Plane<uint8_t>(whole_.width(), whole_.height());
+    result.labels = Plane<uint8_t>(graph_.width(), graph_.bounds().height());
     std::ranges::transform(labels, result.labels.data.begin(),
                            [&](Label label) { return label == 0 ? background : objects_[label - 1].value; });
     return result;
@@ -91,7 +90,6 @@ class JointSolver {
 
  private:
   int labelCount() const { return static_cast<int>(areas_.size()); }
-  double histogramWeight() const { return exactHistogramWeight * whole_.adjustments.color; }
 
   /// An edge is weighed as the likeliest object there would weigh it, by its own size and contrast.
   void setWeights() {
@@ -122,33 +120,33 @@ class JointSolver {
     return costs_[label](site % graph_.width() - area.left, site / graph_.width() - area.top);
   }
 
-  /// Alone, the histogram term favours one large label. The tangent of the volume term, the sum of n ln n
-  /// over the labels, balances it.
+  /// An object costs minus its gains, and the background nothing.
   void setCosts() {
-    const auto volumeSlope = [&](double pixels) {
-      return static_cast<float>(histogramWeight() * portableLog(std::max(pixels, 1.0)));
-    };
     const auto scale = static_cast<float>(scale_);
     constexpr auto limit = static_cast<float>(costLimit);
-    double backgroundPixels = graph_.siteCount();
     for (Label label = 1; label < labelCount(); ++label) {
       const ObjectModel& object = objects_[label - 1];
-      const auto pixels = static_cast<double>(
-          std::ranges::count_if(object.belief.data, [](float belief) { return belief > 0.5F; }));
-      backgroundPixels -= pixels;
-      const float slope = volumeSlope(pixels);
       costs_[label] = Plane<Cost>(object.gains.width, object.gains.height);
       std::ranges::transform(object.gains.data, object.layout.marks.data, costs_[label].data.begin(),
                              [&](float gain, uint8_t mark) {
-                               const Cost cost =
-                                   roundTo(std::min(std::max(scale * (slope - gain), -limit), limit));
+                               const Cost cost = roundTo(std::min(std::max(-scale * gain, -limit), limit));
                                return mark == backgroundMark ? forbidden : cost;
                              });
     }
-    const Cost slope = roundTo(scale * volumeSlope(backgroundPixels));
-    costs_[0] = Plane<Cost>(whole_.width(), whole_.height());
-    std::ranges::transform(backgroundMarks_.data, costs_[0].data.begin(),
-                           [=](uint8_t mark) { return mark == backgroundMark ? forbidden : slope; });
+  }
+
+  /// The engine sees one cost a pixel. Of that, placement is the data term and the rest the histogram term.
+  Energy energyOf(const Labelling& labelling, float placementShare) const {
+    double placement = 0;
+    for (Label label = 1; label < labelCount(); ++label) {
+      const Plane<float>& gains = objects_[label - 1].placement.gains;
+      graph_.forEachSiteIn(areas_[label], [&](Site site, int i) {
+        if (labelling.labels()[site] == label) placement -= placementShare * gains.data[i];
+      });
+    }
+    const Energy energy = labelling.energy(scale_);
+    return {
+        .data = placement, .smoothness = energy.smoothness, .histogram = energy.data.value_or(0) - placement};
   }
 
   std::vector<Label> likeliestLabels() const {
@@ -224,10 +222,10 @@ class JointSolver {
     return changed <= settledShare * objects;
   }
 
-  const Scene& whole_;
+  int maxRounds_;
   std::vector<ObjectModel>& objects_;
   SiteGraph graph_;
-  Plane<uint8_t> backgroundMarks_;
+
   std::vector<Rect> areas_;
   std::vector<Plane<Cost>> costs_;
   std::vector<Cost> weights_;
@@ -244,9 +242,10 @@ ObjectModel::ObjectModel(const Pyramid& pyramid, const LabelMarks& marks, uint8_
       placement(scene, layout),
       belief(softBelief(scene, layout, placement)) {}
 
-JointLabels jointLabels(const Scene& whole, const LabelMarks& marks, uint8_t background,
-                        std::vector<ObjectModel>& objects, const Progress& progress) {
-  return JointSolver(whole, marks, background, objects).run(background, progress);
+JointLabels jointLabels(const Window& whole, const LabelMarks& marks, uint8_t background,
+                        std::vector<ObjectModel>& objects, const Adjustments& user,
+                        const Progress& progress) {
+  return JointSolver(whole, marks, background, objects, user).run(background, progress);
 }
 
 }  // namespace histocut

@@ -114,8 +114,9 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
     progress.report(0.2 * static_cast<double>(objects.size()) /
                     static_cast<double>(territories.objects.size()));
   }
-  const Scene whole(pyramid, {coarsest, pyramid.bounds(coarsest)}, scribbleRecipe, adjustments);
-  JointLabels joint = jointLabels(whole, marks, territories.background, objects, progress.part(0.2, 0.5));
+  const Window whole{coarsest, pyramid.bounds(coarsest)};
+  JointLabels joint =
+      jointLabels(whole, marks, territories.background, objects, adjustments, progress.part(0.2, 0.5));
 
   Plane<uint8_t> labels = std::move(joint.labels);
   for (int level = coarsest - 1; level >= 0; --level) {
