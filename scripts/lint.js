@@ -68,7 +68,8 @@ if (cpp.length > 0) {
   if (!existsSync('/usr/include/maxflow-3.0')) installDebianPackages('libmaxflow-dev');
   step('clang-tidy');
   await tidy(
-    cpp.filter((file) => file.endsWith('.cpp')),
+    // The peers' drivers need headers that only the benchmarks install.
+    cpp.filter((file) => file.endsWith('.cpp') && !file.includes('bench/peers/')),
     env,
   );
 }

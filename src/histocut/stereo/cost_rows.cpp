@@ -10,8 +10,8 @@ namespace {
 using namespace simd;
 
 constexpr int censusLimit = 16;
-constexpr int gradientLimit = 10;
-constexpr int colourLimit = 14;
+constexpr int gradientLimit = 16;
+constexpr int colourLimit = 10;
 
 /// For a candidate that is blank or out of view: more than a true match costs, and less than a false one.
 constexpr int unseenCost = 28;

@@ -56,7 +56,8 @@ void crossCheck(DisparityMap& left, const DisparityMap& right) {
 }
 
 void removeSpeckles(DisparityMap& disparity, int leastPixels) {
-  const auto [index, sizes] = findPatches(disparity, [](float a, float b) { return std::abs(a - b) <= speckleStep; });
+  const auto [index, sizes] =
+      findPatches(disparity, [](float a, float b) { return std::abs(a - b) <= speckleStep; });
   const int64_t least = std::min<int64_t>(leastPixels, disparity.bounds().area() / 16);
   for (size_t i = 0; i < index.data.size(); ++i) {
     if (sizes[index.data[i]] < least) disparity.data[i] = unknown;

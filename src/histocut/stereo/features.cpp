@@ -8,7 +8,7 @@ namespace histocut::matching {
 namespace {
 
 constexpr auto radius = 2;
-constexpr int steepest = 16;
+constexpr int steepest = 10;
 constexpr int side = 2 * radius + 1;
 
 void appendBit(int count, const uint8_t* centre, const uint8_t* neighbour, uint8_t* __restrict bits) {
@@ -28,7 +28,8 @@ void sobelRow(int count, const uint8_t* above, const uint8_t* row, const uint8_t
 Bytes withoutStripes(const Bytes& grey) {
   Bytes smooth = grey;
   for (int y = 0; y < grey.height; ++y) {
-    for (int x = 1; x + 1 < grey.width; ++x) smooth(x, y) = (grey(x - 1, y) + 2 * grey(x, y) + grey(x + 1, y) + 2) / 4;
+    for (int x = 1; x + 1 < grey.width; ++x)
+      smooth(x, y) = (grey(x - 1, y) + 2 * grey(x, y) + grey(x + 1, y) + 2) / 4;
   }
   return smooth;
 }
@@ -48,7 +49,8 @@ Features featuresOf(const View& view) {
       const uint8_t* const neighbour = &grey(i % side, y + i / side);
       if (neighbour != centre) appendBit(width, centre, neighbour, features[Census0 + bit++ / 8].row(y));
     }
-    sobelRow(width, &sharp(radius, y + radius - 1), &sharp(radius, y + radius), &sharp(radius, y + radius + 1), features[Gradient].row(y));
+    sobelRow(width, &sharp(radius, y + radius - 1), &sharp(radius, y + radius),
+             &sharp(radius, y + radius + 1), features[Gradient].row(y));
   }
   return features;
 }
@@ -58,7 +60,8 @@ Support supportOf(const View& view, int least) {
   const int width = view.width();
   // The wide margin leaves room for whole vectors.
   constexpr int margin = 16 + radius;
-  const std::array colour{padded(view.colour[0], margin), padded(view.colour[1], margin), padded(view.colour[2], margin)};
+  const std::array colour{padded(view.colour[0], margin), padded(view.colour[1], margin),
+                          padded(view.colour[2], margin)};
   const int stride = colour[0].width;
   Support support;
   support.fill(Bytes(width, view.height()));
@@ -78,7 +81,8 @@ Support supportOf(const View& view, int least) {
         return average(average(average(gaps[i], gaps[i + 1]), average(gaps[i + 2], gaps[i + 3])),
                        average(average(gaps[i + 4], gaps[i + 5]), average(gaps[i + 6], gaps[i + 7])));
       };
-      const U8x16 limit = max(average(average(meanOfEight(0), meanOfEight(16)), meanOfEight(8)), splatByte(least));
+      const U8x16 limit =
+          max(average(average(meanOfEight(0), meanOfEight(16)), meanOfEight(8)), splatByte(least));
       for (int byte = 0; byte < 3; ++byte) {
         U8x16 bits{};
         for (int bit = 0; bit < 8; ++bit) bits = bits + bits - U8x16(gaps[8 * byte + bit] <= limit);

@@ -17,8 +17,8 @@ using Features = std::array<Bytes, featureCount>;
 /// A pixel counts as blank if its census touches a blank one.
 Features featuresOf(const View& view);
 
-/// For each bit of a pixel's census, whether that neighbour is close to it in colour. The others are likely to
-/// lie on another surface, and comparing them would fatten the nearer one.
+/// For each bit of a pixel's census, whether that neighbour is close to it in colour. The others are likely
+/// to lie on another surface, and comparing them would fatten the nearer one.
 using Support = std::array<Bytes, 3>;
 using SupportLanes = std::array<simd::U8x16, 3>;
 
@@ -41,9 +41,12 @@ struct CostParts {
 };
 
 /// The truncated differences between sixteen pairs of pixels. It ignores `Blank`.
-inline CostParts compare(const FeatureLanes& left, const SupportLanes& support, const FeatureLanes& right, const CostLimits& limits) {
+inline CostParts compare(const FeatureLanes& left, const SupportLanes& support, const FeatureLanes& right,
+                         const CostLimits& limits) {
   using namespace simd;
-  const auto bits = [&](Feature feature) { return countBits((left[feature] ^ right[feature]) & support[feature]); };
+  const auto bits = [&](Feature feature) {
+    return countBits((left[feature] ^ right[feature]) & support[feature]);
+  };
   const auto gap = [&](Feature feature) { return absoluteDifference(left[feature], right[feature]); };
   return {min(bits(Census0) + bits(Census1) + bits(Census2), splatByte(limits.census)),
           min(gap(Gradient), splatByte(limits.gradient)),

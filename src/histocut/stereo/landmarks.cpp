@@ -117,7 +117,7 @@ std::vector<Landmark> findLandmarks(const Pair& pair) {
     }
     return landmarks;
   };
-  const std::vector<Landmark> nearby = search(nearbyRows);
+  std::vector<Landmark> nearby = search(nearbyRows);
   const size_t level =
       std::ranges::count_if(nearby, [](const Landmark& found) { return std::abs(found.drop) < nearbyRows; });
   if (5 * level >= corners.size() && 2 * level >= nearby.size()) return nearby;

@@ -1,6 +1,7 @@
 #include "histocut/stereo/plane_costs.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
@@ -10,37 +11,38 @@ namespace {
 
 using namespace simd;
 
+/// A neighbour within this many levels of a pixel always counts in its census.
 constexpr int leastSupport = 12;
-constexpr float hiddenFactor = 1;
-constexpr float trustSlope = 1;
-constexpr float trustFrom = 150;
+
 constexpr int censusCap = 12;
-constexpr int gradientCap = 8;
+constexpr int gradientCap = 6;
 constexpr int colourCap = 12;
 constexpr float censusWeight = 16;
-constexpr float gradientWeight = 24;
-constexpr float colourWeight = 16;
+constexpr float gradientWeight = 32;
+constexpr float colourWeight = 13;
 
-constexpr float hiddenCost = 85;
+/// What a hidden pixel costs beyond the matches around it, and what it costs to hide a surface that is seen.
+constexpr float hiddenCost = 90;
 constexpr float hidingCost = 30;
-constexpr float depthMargin = 1.5F;
-constexpr float disagreementWeight = 5;
+
+/// For each pixel of distance from the anchor, up to the cap.
+constexpr float leastTrust = 5;
 constexpr float disagreementCap = 2;
 
-/// The view sampled `phase` quarters of a pixel to the right, with Catmull and Rom's cubic.
-View resampled(const View& view, int phase) {
-  static constexpr std::array<std::array<int, 4>, 4> kernels{{{0, 128, 0, 0}, {-9, 111, 29, -3}, {-8, 72, 72, -8}, {-3, 29, 111, -9}}};
-  const auto [before, here, next, beyond] = kernels[phase];
+// What each pixel of roughness adds to the trust, to the hidden cost, and to the one pixel by which the right
+// view's map must differ.
+constexpr float trustInRoughness = 400;
+constexpr float hiddenInRoughness = 400;
+constexpr float marginInRoughness = 5;
+
+/// The view sampled a fraction of a pixel to the right.
+View resampled(const View& view, float fraction) {
   View moved = view;
-  const int width = view.width();
   for (Bytes& channel : moved.colour) {
     const Bytes wide = padded(channel, 2);
     for (int y = 0; y < channel.height; ++y) {
       const uint8_t* const in = &wide(2, y + 2);
-      uint8_t* const __restrict out = channel.row(y);
-      for (int x = 0; x < width; ++x) {
-        out[x] = std::clamp((before * in[x - 1] + here * in[x] + next * in[x + 1] + beyond * in[x + 2] + 64) >> 7, 0, 255);
-      }
+      interpolate({in - 1, in, in + 1, in + 2}, fraction, 0, channel.width, channel.row(y));
     }
   }
   return moved;
@@ -51,8 +53,10 @@ FeatureLanes transposed(FeatureLanes lanes) {
   for (int round = 0; round < 4; ++round) {
     const FeatureLanes from = lanes;
     for (int i = 0; i < 4; ++i) {
-      lanes[2 * i] = __builtin_shufflevector(from[i], from[i + 4], 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-      lanes[2 * i + 1] = __builtin_shufflevector(from[i], from[i + 4], 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
+      lanes[2 * i] = __builtin_shufflevector(from[i], from[i + 4], 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21,
+                                             6, 22, 7, 23);
+      lanes[2 * i + 1] = __builtin_shufflevector(from[i], from[i + 4], 8, 24, 9, 25, 10, 26, 11, 27, 12, 28,
+                                                 13, 29, 14, 30, 15, 31);
     }
   }
   return lanes;
@@ -60,19 +64,28 @@ FeatureLanes transposed(FeatureLanes lanes) {
 
 }  // namespace
 
-PlaneCosts::PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityRange range)
-    : left_(featuresOf(pair.left)), support_(supportOf(pair.left, leastSupport)), right_(phases * pair.right.width(), pair.right.height()), maps_(maps), range_(range) {
+PlaneCosts::PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap anchor, DisparityRange range,
+                       float roughness)
+    : left_(featuresOf(pair.left)),
+      support_(supportOf(pair.left, leastSupport)),
+      right_(phases * pair.right.width(), pair.right.height()),
+      maps_(maps),
+      anchor_(std::move(anchor)),
+      range_(range),
+      trust_(leastTrust + trustInRoughness * roughness),
+      depthMargin_(1 + marginInRoughness * roughness) {
+  anchor_.data.resize(anchor_.data.size() + 16);
   // Room to load a whole vector at the last pixel.
   for (Bytes& feature : left_) feature.data.resize(feature.data.size() + 16);
   for (int phase = 0; phase < phases; ++phase) {
-    const Features features = featuresOf(resampled(pair.right, phase));
+    const Features features = featuresOf(resampled(pair.right, static_cast<float>(phase) / phases));
     for (size_t i = 0; i < features[0].data.size(); ++i) {
       Packed packed;
       for (int feature = 0; feature < featureCount; ++feature) packed[feature] = features[feature].data[i];
       right_.data[phases * i + phase] = packed;
     }
   }
-  calibrate();
+  calibrate(hiddenCost + hiddenInRoughness * roughness);
 }
 
 inline PlaneCosts::Disparities PlaneCosts::measuredAt(int x, int y) const {
@@ -104,23 +117,27 @@ inline PlaneCosts::Matches PlaneCosts::match(int x, int y, const Disparities& di
   const FeatureLanes theirs = transposed(std::bit_cast<FeatureLanes>(gathered));
   FeatureLanes ours;
   for (int feature = 0; feature < featureCount; ++feature) ours[feature] = load<U8x16>(&left_[feature](x, y));
-  const SupportLanes support{load<U8x16>(&support_[0](x, y)), load<U8x16>(&support_[1](x, y)), load<U8x16>(&support_[2](x, y))};
+  const SupportLanes support{load<U8x16>(&support_[0](x, y)), load<U8x16>(&support_[1](x, y)),
+                             load<U8x16>(&support_[2](x, y))};
   const CostParts parts = compare(ours, support, theirs, {censusCap, gradientCap, colourCap});
   const U8x16 blank = ours[Blank] | theirs[Blank];
   for (int i = 0; i < 4; ++i) {
-    const auto lanes = [i](const U8x16& bytes) { return loadBytesAsFloats(reinterpret_cast<const uint8_t*>(&bytes) + 4 * i); };
-    const F32x4 cost = censusWeight * lanes(parts.census) + gradientWeight * lanes(parts.gradient) + colourWeight * lanes(parts.colour);
+    const auto lanes = [i](const U8x16& bytes) {
+      return loadBytesAsFloats(reinterpret_cast<const uint8_t*>(&bytes) + 4 * i);
+    };
+    const F32x4 cost = censusWeight * lanes(parts.census) + gradientWeight * lanes(parts.gradient) +
+                       colourWeight * lanes(parts.colour);
     // Unknown disparities fail both comparisons.
     const F32x4 nearerBy = seenThere[i] - disparities[i];
-    matches.cost[i] = nearerBy < -depthMargin ? cost + hidingCost : cost;
-    matches.isHidden[i] |= (nearerBy > depthMargin) | (lanes(blank) > 0);
+    matches.cost[i] = nearerBy < -depthMargin_ ? cost + hidingCost : cost;
+    matches.isHidden[i] |= (nearerBy > depthMargin_) | (lanes(blank) > 0);
   }
   return matches;
 }
 
 /// Measures what the semi-global matches cost. A hidden pixel must cost more than those nearby, or hiding
-/// would pay in noisy parts; and the noisier single pixels are, the more the semi-global result counts.
-void PlaneCosts::calibrate() {
+/// would pay in noisy parts.
+void PlaneCosts::calibrate(float margin) {
   struct Mean {
     double sum = 0;
     double count = 0;
@@ -131,7 +148,8 @@ void PlaneCosts::calibrate() {
     for (int x = 0; x < maps_.left.width; x += 16) {
       const Disparities measured = measuredAt(x, y);
       Disparities usable;
-      for (int i = 0; i < 4; ++i) usable[i] = measured[i] >= static_cast<float>(range_.min) ? measured[i] : F32x4{};
+      for (int i = 0; i < 4; ++i)
+        usable[i] = measured[i] >= static_cast<float>(range_.min) ? measured[i] : F32x4{};
       const Matches matches = match(x, y, usable);
       for (int i = 0; i < 16; ++i) {
         if (!isKnown(measured[i / 4][i % 4])) continue;
@@ -143,7 +161,6 @@ void PlaneCosts::calibrate() {
     }
   }
   const double typical = whole.sum / std::max(whole.count, 1.0);
-  trust_ = static_cast<float>(disagreementWeight + trustSlope * std::max(typical - trustFrom, 0.0));
   hiddenCosts_ = Plane<float>(blocks.width, blocks.height);
   for (int y = 0; y < blocks.height; ++y) {
     for (int x = 0; x < blocks.width; ++x) {
@@ -151,9 +168,10 @@ void PlaneCosts::calibrate() {
       Mean nearby{priorCount * typical, priorCount};
       const Rect around = Rect{x, y, x + 1, y + 1}.grown(1).intersection(blocks.bounds());
       for (int v = around.top; v < around.bottom; ++v) {
-        for (int u = around.left; u < around.right; ++u) nearby = {nearby.sum + blocks(u, v).sum, nearby.count + blocks(u, v).count};
+        for (int u = around.left; u < around.right; ++u)
+          nearby = {nearby.sum + blocks(u, v).sum, nearby.count + blocks(u, v).count};
       }
-      hiddenCosts_(x, y) = static_cast<float>(hiddenCost + hiddenFactor * nearby.sum / nearby.count);
+      hiddenCosts_(x, y) = static_cast<float>(margin + nearby.sum / nearby.count);
     }
   }
 }
@@ -170,17 +188,20 @@ std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area) {
       Disparities disparities;
       for (int i = 0; i < 4; ++i) {
         const F32x4 columns = F32x4{0, 1, 2, 3} + static_cast<float>(x + 4 * i);
-        disparities[i] = clamp(plane.a * columns + rowDisparity, static_cast<float>(range_.min), static_cast<float>(range_.max));
+        disparities[i] = clamp(plane.a * columns + rowDisparity, static_cast<float>(range_.min),
+                               static_cast<float>(range_.max));
       }
       const Matches matches = match(x, y, disparities);
-      const Disparities measured = measuredAt(x, y);
+      const auto anchors = load<Disparities>(&anchor_(x, y));
       for (int i = 0; i < 4; ++i, out += 4) {
         const unsigned column = x + 4 * i;
-        const F32x4 hidden = I32x4{0, 1, 2, 3} < static_cast<int>(blockSide - column % blockSide) ? F32x4{} + hiddenCosts[column / blockSide] : F32x4{} + hiddenCosts[(column + 3) / blockSide];
-        const F32x4 error = measured[i] - disparities[i];
-        // With the cap first, `min` returns it for an unknown disparity.
+        const F32x4 hidden = I32x4{0, 1, 2, 3} < static_cast<int>(blockSide - column % blockSide)
+                                 ? F32x4{} + hiddenCosts[column / blockSide]
+                                 : F32x4{} + hiddenCosts[(column + 3) / blockSide];
+        const F32x4 error = anchors[i] - disparities[i];
         const F32x4 disagreement = min(F32x4{} + disagreementCap, max(error, -error));
-        store(out, __builtin_convertvector((matches.isHidden[i] ? hidden : matches.cost[i]) + trust_ * disagreement, I32x4));
+        store(out, __builtin_convertvector(
+                       (matches.isHidden[i] ? hidden : matches.cost[i]) + trust_ * disagreement, I32x4));
       }
     }
   }

@@ -11,12 +11,15 @@
 namespace histocut::matching {
 
 /// What it costs a pixel of the left view to lie on a plane: how unlike its match it is, to a quarter of a
-/// pixel, and how far the plane is from the semi-global result. If the right view's map puts something nearer
-/// at the match, the pixel is hidden and pays a fixed cost. If it puts something farther there, it pays extra.
+/// pixel, and how far the plane is from an anchor. If the right view's map puts something nearer at the
+/// match, the pixel is hidden and pays a fixed cost. If it puts something farther there, the pixel pays
+/// extra.
 class PlaneCosts {
  public:
-  /// `maps` must outlive the object.
-  PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityRange range);
+  /// `maps` must outlive the object. `anchor` has no gaps. `roughness` is the noise in `maps` beyond that of
+  /// a clean pair, in pixels: the more there is, the less one pixel's match counts against the anchor.
+  PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap anchor, DisparityRange range,
+             float roughness);
 
   /// Over `area`, row by row. The span lasts until the next call.
   std::span<Cost> of(const DisparityPlane& plane, const Rect& area);
@@ -35,15 +38,17 @@ class PlaneCosts {
 
   Disparities measuredAt(int x, int y) const;
   Matches match(int x, int y, const Disparities& disparities) const;
-  void calibrate();
+  void calibrate(float margin);
 
   Features left_;
   Support support_;
   Plane<Packed> right_;  ///< At `phases` places for each pixel.
   const DisparityMaps& maps_;
+  DisparityMap anchor_;
   DisparityRange range_;
+  float trust_;
+  float depthMargin_;
   Plane<float> hiddenCosts_;  ///< For each square of `blockSide` pixels.
-  float trust_ = 0;           ///< The weight of the semi-global result.
   std::vector<Cost> costs_;
 };
 

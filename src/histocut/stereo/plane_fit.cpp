@@ -16,8 +16,8 @@ constexpr int draws = 24;
 }  // namespace
 
 void Moments::add(const Moments& other, double weight) {
-  for (double Moments::* sum : {&Moments::count, &Moments::x, &Moments::y, &Moments::xx, &Moments::xy, &Moments::yy,
-                                &Moments::d, &Moments::xd, &Moments::yd}) {
+  for (double Moments::* sum : {&Moments::count, &Moments::x, &Moments::y, &Moments::xx, &Moments::xy,
+                                &Moments::yy, &Moments::d, &Moments::xd, &Moments::yd}) {
     this->*sum += weight * other.*sum;
   }
 }

@@ -8,31 +8,38 @@
 namespace histocut::matching {
 namespace {
 
+/// A gap's weight falls exponentially with the contrast, from the first of these to the second.
 constexpr double flatWeight = 900;
 constexpr double edgeWeight = 20;
 constexpr double contrastScale = 13;
 
-/// In pixels of disparity.
+/// In pixels of disparity: where the cost stops growing, and what any change of plane counts as.
 constexpr float greatestGap = 1.2F;
-constexpr float creaseGap = 0.15F;
+constexpr float creaseGap = 0.2F;
 
 inline Cost costOfGap(float weight, float first, float second, bool differ) {
-  return static_cast<Cost>(weight * std::min(std::abs(first - second) + creaseGap, greatestGap)) & -static_cast<Cost>(differ);
+  return static_cast<Cost>(weight * std::min(std::abs(first - second) + creaseGap, greatestGap)) &
+         -static_cast<Cost>(differ);
 }
 
 }  // namespace
 
-PlaneSmoothness::PlaneSmoothness(const View& view, const std::vector<DisparityPlane>& planes, int directions, double weight)
-    : planes_(planes), width_(view.width()), siteCount_(view.width() * view.height()), a_(siteCount_), b_(siteCount_), c_(siteCount_) {
+PlaneSmoothness::PlaneSmoothness(const View& view, const std::vector<DisparityPlane>& planes, double weight)
+    : planes_(planes),
+      width_(view.width()),
+      siteCount_(view.width() * view.height()),
+      a_(siteCount_),
+      b_(siteCount_),
+      c_(siteCount_) {
   std::array<float, 256> table{};
   for (int contrast = 0; contrast < 256; ++contrast) {
-    table[contrast] = static_cast<float>(weight * (edgeWeight + (flatWeight - edgeWeight) * portableExp(-contrast / contrastScale)));
+    table[contrast] = static_cast<float>(
+        weight * (edgeWeight + (flatWeight - edgeWeight) * portableExp(-contrast / contrastScale)));
   }
-  weights_.reserve(static_cast<size_t>(directions) * siteCount_);
-  for (int direction = 0; direction < directions; ++direction) {
+  weights_.reserve(size_t{2} * siteCount_);
+  for (int direction = 0; direction < 2; ++direction) {
     const Bytes contrasts = contrastOf(view, gridSteps[direction].dx, gridSteps[direction].dy);
-    const float share = directions == 2 ? 1.0F : direction < 2 ? 0.5F : 0.35F;
-    for (const uint8_t contrast : contrasts.data) weights_.push_back(share * table[contrast]);
+    for (const uint8_t contrast : contrasts.data) weights_.push_back(table[contrast]);
   }
 }
 
@@ -42,7 +49,8 @@ void PlaneSmoothness::setLabel(Site site, Label label) {
   c_[site] = planes_[label].c;
 }
 
-bool PlaneSmoothness::forbidAlike(const DisparityPlane& plane, const Rect& area, float tolerance, std::span<Cost> costs) const {
+bool PlaneSmoothness::forbidAlike(const DisparityPlane& plane, const Rect& area, float tolerance,
+                                  std::span<Cost> costs) const {
   const DisparityPlane offer = plane;
   const int count = area.width();
   const int left = area.left;
@@ -74,8 +82,9 @@ Cost PlaneSmoothness::cost(const Edge& edge, Label first, Label second) const {
   return costOfGap(weights_[edge.index], planes_[first].at(x, y), planes_[second].at(x, y), true);
 }
 
-void PlaneSmoothness::expansionCosts(Edge start, int count, const Label* labels, Label alpha, Cost* __restrict now,
-                                     Cost* __restrict firstMoved, Cost* __restrict secondMoved) const {
+void PlaneSmoothness::expansionCosts(Edge start, int count, const Label* labels, Label alpha,
+                                     Cost* __restrict now, Cost* __restrict firstMoved,
+                                     Cost* __restrict secondMoved) const {
   const auto [left, y] = midpointOf(start);
   const DisparityPlane offer = planes_[alpha];
   const float* const weights = &weights_[start.index];

@@ -14,17 +14,19 @@ namespace histocut::matching {
 class PlaneSmoothness final : public Pairwise {
  public:
   /// Labels index `planes`, which may grow and must outlive the object.
-  PlaneSmoothness(const View& view, const std::vector<DisparityPlane>& planes, int directions, double weight);
+  PlaneSmoothness(const View& view, const std::vector<DisparityPlane>& planes, double weight);
 
   /// Must hear of every pixel's label, and of each change.
   void setLabel(Site site, Label label);
 
   /// Forbids `plane` to the pixels of `area` whose own plane is within `tolerance` of it. They have little to
   /// gain, and deciding between nearly equal costs is most of a cut's work. Returns whether any are left.
-  bool forbidAlike(const DisparityPlane& plane, const Rect& area, float tolerance, std::span<Cost> costs) const;
+  bool forbidAlike(const DisparityPlane& plane, const Rect& area, float tolerance,
+                   std::span<Cost> costs) const;
 
   Cost cost(const Edge& edge, Label first, Label second) const override;
-  void expansionCosts(Edge start, int count, const Label* labels, Label alpha, Cost* now, Cost* firstMoved, Cost* secondMoved) const override;
+  void expansionCosts(Edge start, int count, const Label* labels, Label alpha, Cost* now, Cost* firstMoved,
+                      Cost* secondMoved) const override;
 
  private:
   std::array<float, 2> midpointOf(const Edge& edge) const;

@@ -77,7 +77,8 @@ void SegmentGraph::compareColours(const Plane<int32_t>& index, const View& view)
   std::vector<Histograms> histograms(segments.size());
   for (size_t i = 0; i < index.data.size(); ++i) {
     for (int channel = 0; channel < 3; ++channel) {
-      ++histograms[index.data[i]][channel * binsPerChannel + view.colour[channel].data[i] * binsPerChannel / 256];
+      ++histograms[index.data[i]]
+                  [channel * binsPerChannel + view.colour[channel].data[i] * binsPerChannel / 256];
     }
   }
   for (size_t i = 0; i < segments.size(); ++i) {
@@ -87,7 +88,8 @@ void SegmentGraph::compareColours(const Plane<int32_t>& index, const View& view)
     for (int bin = 0; bin < 3 * binsPerChannel; ++bin) {
       const float first = histograms[boundary.segments[0]][bin];
       const float second = histograms[boundary.segments[1]][bin];
-      if (first + second > 0) boundary.colourDistance += (first - second) * (first - second) / (2 * (first + second));
+      if (first + second > 0)
+        boundary.colourDistance += (first - second) * (first - second) / (2 * (first + second));
     }
   }
 }

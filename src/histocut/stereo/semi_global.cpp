@@ -12,10 +12,10 @@ namespace {
 
 using namespace simd;
 
-constexpr int stepPenalty = 6;
+constexpr int stepPenalty = 8;
 constexpr int jumpPenalty = 110;
 constexpr int leastJumpPenalty = 14;
-constexpr int halvingContrast = 10;
+constexpr int halvingContrast = 18;
 
 constexpr int stripRows = 48;
 constexpr int runUpRows = 16;

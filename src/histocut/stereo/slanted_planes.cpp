@@ -11,19 +11,19 @@ namespace histocut::matching {
 namespace {
 
 /// The match term's truncation K is this many times the noise, within limits in pixels.
-constexpr float toleranceInNoise = 6;
+constexpr float toleranceInNoise = 10;
 constexpr float leastTolerance = 0.75F;
 constexpr float greatestTolerance = 3;
 
 /// The weight of a squared gap between planes, against a squared residual of as many pixels.
 constexpr double stiffness = 0.1;
-constexpr double bandWeight = 0.2;
+constexpr double bandWeight = 0.3;
 
 // In units of K², for the mean squared gap.
-constexpr double hingePenalty = 0.3;
+constexpr double hingePenalty = 0.5;
 constexpr double occlusionPenalty = 1.5;
 constexpr double wrongOrderPenalty = 3;
-constexpr double colourPenalty = 0.2;
+constexpr double colourPenalty = 0.3;
 constexpr double junctionPenalty = 0.1;
 
 /// Sweeps end when one lowers the energy by less than this share.
@@ -40,9 +40,17 @@ struct BoundaryState {
 
 class Descent {
  public:
-  Descent(const SegmentGraph& graph, int side, std::vector<DisparityPlane> planes, float tolerance, const SlantedSettings& settings)
-      : graph_(graph), side_(side), tolerance_(tolerance), weights_(settings.weights), frontoParallel_(settings.frontoParallel),
-        planes_(std::move(planes)), matches_(planes_.size()), states_(graph.boundaries.size()), isStale_(planes_.size(), 1) {
+  Descent(const SegmentGraph& graph, int side, std::vector<DisparityPlane> planes, float tolerance,
+          const SlantedSettings& settings)
+      : graph_(graph),
+        side_(side),
+        tolerance_(tolerance),
+        weights_(settings.weights),
+        frontoParallel_(settings.frontoParallel),
+        planes_(std::move(planes)),
+        matches_(planes_.size()),
+        states_(graph.boundaries.size()),
+        isStale_(planes_.size(), 1) {
     for (size_t i = 0; i < planes_.size(); ++i) matches_[i] = matchOf(graph_.segments[i].samples, planes_[i]);
     for (size_t i = 0; i < states_.size(); ++i) relabel(static_cast<int>(i), 0);
   }
@@ -101,10 +109,13 @@ class Descent {
     for (int i = 0; i < junction.count; ++i) {
       const Relation relation = states_[junction.crossings[i].boundary].relation;
       hinges += relation == Hinge;
-      if (relation >= FirstInFront) ((relation == FirstInFront) == junction.crossings[i].fromFirst ? falls : rises) = true;
+      if (relation >= FirstInFront)
+        ((relation == FirstInFront) == junction.crossings[i].fromFirst ? falls : rises) = true;
     }
     const bool isImpossible = rises != falls || (!rises && hinges == 1);
-    return isImpossible ? weights_.junction * junctionPenalty * stiffness * side_ * side_ * tolerance_ * tolerance_ : 0;
+    return isImpossible
+               ? weights_.junction * junctionPenalty * stiffness * side_ * side_ * tolerance_ * tolerance_
+               : 0;
   }
 
   double junctionCosts(const std::vector<int>& junctions) const {
@@ -131,7 +142,9 @@ class Descent {
       return prior(unit * (occlusionPenalty + (isRightWayRound ? 0 : wrongOrderPenalty)), colour);
     };
     return {{{Coplanar, sharedMatch, prior(both.squaredGap(first, second) / both.count, 0)},
-             {Hinge, sharedMatch, prior(unit * hingePenalty + boundary.shape.squaredGap(first, second) / boundary.shape.count, colour)},
+             {Hinge, sharedMatch,
+              prior(unit * hingePenalty + boundary.shape.squaredGap(first, second) / boundary.shape.count,
+                    colour)},
              {FirstInFront, firstMatch, occlusion(firstIsNearer)},
              {SecondInFront, secondMatch, occlusion(!firstIsNearer)}}};
   }
@@ -144,7 +157,8 @@ class Descent {
     for (const BoundaryState& choice : choicesFor(boundary)) {
       if (choice.match + choice.prior >= least) continue;
       states_[index] = choice;
-      const double cost = choice.match + choice.prior + (junctionShare > 0 ? junctionShare * junctionCosts(boundary.junctions) : 0);
+      const double cost = choice.match + choice.prior +
+                          (junctionShare > 0 ? junctionShare * junctionCosts(boundary.junctions) : 0);
       if (cost < least) {
         least = cost;
         best = choice;
@@ -172,7 +186,8 @@ class Descent {
       const Boundary& boundary = graph_.boundaries[i];
       if (states_[i].relation > Hinge) continue;
       const Moments shared = states_[i].relation == Hinge ? boundary.shape : bothShapes(boundary);
-      sum.add(shared.on(planes_[neighbourOf(index, i)]), weights_.compatibility * weightOf(boundary) / shared.count);
+      sum.add(shared.on(planes_[neighbourOf(index, i)]),
+              weights_.compatibility * weightOf(boundary) / shared.count);
     }
     return sum.fit(frontoParallel_);
   }
@@ -193,7 +208,8 @@ class Descent {
     std::swap(matches_[index], match);
     // The old labels say nothing about the new plane's junctions, so those count only in a second pass.
     for (const int boundary : segment.boundaries) relabel(boundary, 0);
-    if (junctionCosts(segment.junctions) > 0 && energyAround(index) - junctionCosts(segment.junctions) < before) {
+    if (junctionCosts(segment.junctions) > 0 &&
+        energyAround(index) - junctionCosts(segment.junctions) < before) {
       for (const int boundary : segment.boundaries) relabel(boundary, 1);
     }
     if (const double fall = before - energyAround(index); fall > 0) return fall;
@@ -207,7 +223,8 @@ class Descent {
     const std::vector<int>& boundaries = graph_.segments[index].boundaries;
     double fall = 0;
     for (const int boundary : boundaries) {
-      if (states_[boundary].relation != Coplanar) fall += tryPlane(index, planes_[neighbourOf(index, boundary)]);
+      if (states_[boundary].relation != Coplanar)
+        fall += tryPlane(index, planes_[neighbourOf(index, boundary)]);
     }
     fall += tryPlane(index, leastSquaresPlane(index));
     if (fall <= leastProgress * energyAround(index)) return;
@@ -232,7 +249,8 @@ float noiseOf(const SegmentGraph& graph, const std::vector<DisparityPlane>& plan
   std::vector<float> squares;
   for (size_t i = 0; i < planes.size(); ++i) {
     const Samples& samples = graph.segments[i].samples;
-    if (samples.size() > 0) squares.push_back(samples.misfit(planes[i], 1) / static_cast<float>(samples.size()));
+    if (samples.size() > 0)
+      squares.push_back(samples.misfit(planes[i], 1) / static_cast<float>(samples.size()));
   }
   if (squares.empty()) return 0;
   const auto middle = squares.begin() + static_cast<ptrdiff_t>(squares.size() / 2);
@@ -242,8 +260,9 @@ float noiseOf(const SegmentGraph& graph, const std::vector<DisparityPlane>& plan
 
 }  // namespace
 
-SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view, const DisparityMap& disparity,
-                               const DisparityMap& guess, const SlantedSettings& settings, Progress progress) {
+SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
+                               const DisparityMap& disparity, const DisparityMap& guess,
+                               const SlantedSettings& settings, Progress progress) {
   const SegmentGraph graph(superpixels, view, disparity);
   const std::vector<Samples> guesses = samplesBySegment(superpixels.index, superpixels.count, guess);
   Random random(1);
@@ -251,10 +270,12 @@ SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
   for (int i = 0; i < superpixels.count; ++i) {
     const Samples& samples = graph.segments[i].samples;
     const bool isMeasured = 4 * samples.size() >= guesses[i].size();
-    planes.push_back((isMeasured ? samples : guesses[i]).fitRobustly(1, settings.frontoParallel || !isMeasured, random));
+    planes.push_back(
+        (isMeasured ? samples : guesses[i]).fitRobustly(1, settings.frontoParallel || !isMeasured, random));
   }
   const float noise = noiseOf(graph, planes);
-  Descent descent(graph, superpixels.side, std::move(planes), std::clamp(toleranceInNoise * noise, leastTolerance, greatestTolerance), settings);
+  Descent descent(graph, superpixels.side, std::move(planes),
+                  std::clamp(toleranceInNoise * noise, leastTolerance, greatestTolerance), settings);
 
   Convergence convergence{descent.energy(), Stop::MaxIterations, {}};
   while (convergence.iterations() < settings.maxIterations && convergence.stop != Stop::Converged) {
@@ -268,11 +289,13 @@ SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
   return {descent.planes(), descent.boundaries(), convergence, noise};
 }
 
-DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPlane> planes, const Rect& bounds, DisparityRange range) {
+DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPlane> planes,
+                    const Rect& bounds, DisparityRange range) {
   DisparityMap disparity(bounds.width(), bounds.height());
   for (int y = 0, i = 0; y < disparity.height; ++y) {
     for (int x = 0; x < disparity.width; ++x, ++i) {
-      disparity.data[i] = std::clamp(planes[labels[i]].at(static_cast<float>(x), static_cast<float>(y)), static_cast<float>(range.min), static_cast<float>(range.max));
+      disparity.data[i] = std::clamp(planes[labels[i]].at(static_cast<float>(x), static_cast<float>(y)),
+                                     static_cast<float>(range.min), static_cast<float>(range.max));
     }
   }
   return disparity;

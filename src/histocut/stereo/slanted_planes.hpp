@@ -28,14 +28,18 @@ struct SlantedPlanes {
 };
 
 /// The slanted-plane MRF of Yamaguchi, Hazan, McAllester and Urtasun (2012): a plane for each segment, and on
-/// each boundary a label that says coplanar, hinge, or which side is in front. docs/stereo.md gives its terms.
+/// each boundary a label that says coplanar, hinge, or which side is in front. docs/stereo.md gives its
+/// terms.
 ///
 /// Block-coordinate descent minimises it. A block is a segment's plane with the labels around it, and it is
-/// kept only if the energy falls. `guess` has no gaps, and starts the segments that `disparity` says little about.
-SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view, const DisparityMap& disparity,
-                               const DisparityMap& guess, const SlantedSettings& settings, Progress progress);
+/// kept only if the energy falls. `guess` has no gaps, and starts the segments that `disparity` says little
+/// about.
+SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
+                               const DisparityMap& disparity, const DisparityMap& guess,
+                               const SlantedSettings& settings, Progress progress);
 
 /// Each pixel's disparity on its plane, kept within the range.
-DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPlane> planes, const Rect& bounds, DisparityRange range);
+DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPlane> planes,
+                    const Rect& bounds, DisparityRange range);
 
 }  // namespace histocut::matching

@@ -7,6 +7,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/stereo/ncc_expansion.hpp"
 #include "histocut/stereo/plane_moves.hpp"
+#include "histocut/stereo/registration.hpp"
 #include "histocut/stereo/semi_global.hpp"
 #include "histocut/stereo/slanted_planes.hpp"
 #include "histocut/stereo/survey.hpp"
@@ -79,15 +80,17 @@ DisparityMap filled(DisparityMap disparity, DisparityRange range) {
   return disparity;
 }
 
-StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options,
+                          Progress progress) {
   DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), progress);
   removeSpeckles(disparity, speckleSize);
   return {medianOf(filled(disparity, range)), gapsOf(disparity), range};
 }
 
 /// The disparities that both views agree on, in patches large enough to trust.
-DisparityMaps matchReliably(const Pair& pair, DisparityRange range, Progress progress) {
-  DisparityMaps maps = matchBothWays(pair, range, 1, progress);
+DisparityMaps matchReliably(Pair& pair, DisparityRange range, Progress progress) {
+  registerRightView(pair, range, progress.part(0, 0.1));
+  DisparityMaps maps = matchBothWays(pair, range, 1, progress.part(0.1, 1));
   removeSpeckles(maps.left, reliableSize);
   removeSpeckles(maps.right, reliableSize);
   return maps;
@@ -99,30 +102,44 @@ int defaultSegmentSize(const Rect& bounds) {
 
 DisparityMap givenDisparity(std::span<const float> values, const Rect& bounds) {
   DisparityMap disparity(bounds.width(), bounds.height());
-  std::ranges::transform(values, disparity.data.begin(), [&](float d) { return std::abs(d) <= maxMagnitude ? d : unknown; });
+  std::ranges::transform(values, disparity.data.begin(),
+                         [&](float d) { return std::abs(d) <= maxMagnitude ? d : unknown; });
   return disparity;
 }
 
-StereoResult matchSlanted(const Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
   const Rect bounds = pair.left.bounds();
-  const DisparityMap measured = options.initialDisparity ? givenDisparity(*options.initialDisparity, bounds)
-                                                         : matchReliably(pair, range, progress.part(0, 0.6)).left;
-  const Superpixels superpixels = findSuperpixels(pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), progress.part(0.6, 0.8));
-  SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1), options.colorWeight.value_or(1), options.junctionWeight.value_or(1)},
+  const DisparityMap measured = options.initialDisparity
+                                    ? givenDisparity(*options.initialDisparity, bounds)
+                                    : matchReliably(pair, range, progress.part(0, 0.6)).left;
+  const Superpixels superpixels = findSuperpixels(
+      pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), progress.part(0.6, 0.8));
+  SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1),
+                            options.colorWeight.value_or(1), options.junctionWeight.value_or(1)},
                            options.frontoParallel.value_or(false)};
   settings.maxIterations = options.maxIterations.value_or(settings.maxIterations);
-  SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, measured, filled(measured, range), settings, progress.part(0.8, 1));
-  StereoResult result{render(superpixels.index.data, fit.planes, bounds, range), {}, range, fit.convergence, {bounds.width(), bounds.height()}, std::move(fit.planes), std::move(fit.boundaries)};
+  SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, measured, filled(measured, range), settings,
+                                       progress.part(0.8, 1));
+  StereoResult result{render(superpixels.index.data, fit.planes, bounds, range),
+                      {},
+                      range,
+                      fit.convergence,
+                      {bounds.width(), bounds.height()},
+                      std::move(fit.planes),
+                      std::move(fit.boundaries)};
   result.occluded = occlusionsOf(result.disparity, pair);
   std::ranges::copy(superpixels.index.data, result.segments.data.begin());
   return result;
 }
 
-StereoResult matchAccurately(const Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptions& options,
+                             Progress progress) {
   const DisparityMaps maps = matchReliably(pair, range, progress.part(0, 0.15));
-  const Superpixels superpixels = findSuperpixels(pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), progress.part(0.15, 0.2));
-  SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, maps.left, filled(maps.left, range), {}, progress.part(0.2, 0.25));
-  return expandPlanes(pair, maps, range, superpixels, std::move(fit.planes), options, progress.part(0.25, 1));
+  const Superpixels superpixels =
+      findSuperpixels(pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), progress.part(0.15, 0.2));
+  const SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, maps.left, filled(maps.left, range), {},
+                                             progress.part(0.2, 0.25));
+  return expandPlanes(pair, maps, range, superpixels, fit, options, progress.part(0.25, 1));
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ constexpr int planeRounds = 2;
 
 /// What a distance of one side costs, and a disparity off the plane, in squared levels of colour.
 constexpr float compactness = 1000;
-constexpr float offPlaneCost = 8000;
+constexpr float offPlaneCost = 12000;
 constexpr float planeTolerance = 3;
 
 struct Cluster {
@@ -32,7 +32,11 @@ struct Cluster {
 class Clustering {
  public:
   Clustering(const View& view, const DisparityMap& disparity, int side)
-      : view_(view), disparity_(disparity), side_(side), index_(view.width(), view.height()), distance_(view.width(), view.height()) {
+      : view_(view),
+        disparity_(disparity),
+        side_(side),
+        index_(view.width(), view.height()),
+        distance_(view.width(), view.height()) {
     const int columns = divideUp(view.width(), side);
     const int rows = divideUp(view.height(), side);
     clusters_.resize(static_cast<size_t>(columns) * rows);
@@ -58,16 +62,20 @@ class Clustering {
     }
     for (size_t i = 0; i < clusters_.size(); ++i) {
       if (sums[i][5] == 0) continue;
-      const auto mean = [&](int k) { return static_cast<float>(sums[i][k]) / static_cast<float>(sums[i][5]); };
+      const auto mean = [&](int k) {
+        return static_cast<float>(sums[i][k]) / static_cast<float>(sums[i][5]);
+      };
       clusters_[i] = {mean(3), mean(4), {mean(0), mean(1), mean(2)}, {}};
     }
   }
 
   void fitPlanes(Random& random) {
-    const std::vector<Samples> samples = samplesBySegment(index_, static_cast<int>(clusters_.size()), disparity_);
+    const std::vector<Samples> samples =
+        samplesBySegment(index_, static_cast<int>(clusters_.size()), disparity_);
     for (size_t i = 0; i < clusters_.size(); ++i) {
       // With no plane, every known disparity is off it.
-      clusters_[i].plane = samples[i].size() > 0 ? samples[i].fitRobustly(planeTolerance, false, random) : DisparityPlane{0, 0, 1e9F};
+      clusters_[i].plane = samples[i].size() > 0 ? samples[i].fitRobustly(planeTolerance, false, random)
+                                                 : DisparityPlane{0, 0, 1e9F};
       clusters_[i].planeWeight = offPlaneCost / (planeTolerance * planeTolerance);
     }
   }
@@ -97,7 +105,8 @@ class Clustering {
       for (int start = window.left, last = index_.width - 4; start < window.right; start += 4) {
         const int x = std::min(start, last);
         const F32x4 columns = F32x4{0, 1, 2, 3} + static_cast<float>(x);
-        const F32x4 offPlane = square(simd::load<F32x4>(disparity + x) - (cluster.plane.a * columns + rowDisparity));
+        const F32x4 offPlane =
+            square(simd::load<F32x4>(disparity + x) - (cluster.plane.a * columns + rowDisparity));
         // An unknown disparity fails the comparison, and costs nothing.
         F32x4 cost = rowCost + spatial * square(columns - cluster.x) +
                      cluster.planeWeight * (offPlane >= 0 ? simd::min(offPlane, farthest) : F32x4{});
@@ -145,7 +154,8 @@ Superpixels connect(const Plane<int32_t>& clusters, const View& view, int side) 
 
 }  // namespace
 
-std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count, const DisparityMap& disparity) {
+std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,
+                                      const DisparityMap& disparity) {
   std::vector<Samples> samples(count);
   for (int y = 0; y < segments.height; ++y) {
     for (int x = 0; x < segments.width; ++x) {

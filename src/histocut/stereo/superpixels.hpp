@@ -20,6 +20,7 @@ struct Superpixels {
 Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Progress progress);
 
 /// The known disparities in each segment.
-std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count, const DisparityMap& disparity);
+std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,
+                                      const DisparityMap& disparity);
 
 }  // namespace histocut::matching

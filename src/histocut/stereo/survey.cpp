@@ -16,9 +16,7 @@ constexpr size_t leastLandmarks = 8;
 
 /// The least factor that shrinks a view to within a size.
 int factorFor(const View& view, double pixels, int width) {
-  const int byArea =
-      static_cast<int>(std::ceil(std::sqrt(static_cast<double>(view.bounds().area()) / pixels)));
-  return std::max(byArea, divideUp(view.width(), width));
+  return std::max(shrinkFactor(view, pixels), divideUp(view.width(), width));
 }
 
 template <typename Measure>
@@ -134,7 +132,8 @@ Survey surveyPair(const Pair& pair, const StereoOptions& options) {
 }
 
 void correct(Pair& pair, const Survey& survey) {
-  pair.left.isStriped = pair.right.isStriped = hasStripes(pair.left.colour[1]) && hasStripes(pair.right.colour[1]);
+  pair.left.isStriped = pair.right.isStriped =
+      hasStripes(pair.left.colour[1]) && hasStripes(pair.right.colour[1]);
   if (survey.drop != 0) pair.right = raised(pair.right, survey.drop);
   for (int channel = 0; channel < 3; ++channel) {
     std::array<uint8_t, 256> table{};

@@ -1,6 +1,7 @@
 #include "histocut/stereo/view.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "histocut/core/math.hpp"
 
@@ -23,7 +24,9 @@ void split(size_t count, const uint8_t* __restrict pixels, uint8_t* __restrict r
 /// The view with change(plane) for each of its planes.
 template <typename Change>
 View transformed(const View& view, Change change) {
-  return {{change(view.colour[0]), change(view.colour[1]), change(view.colour[2])}, change(view.blank), view.isStriped};
+  return {{change(view.colour[0]), change(view.colour[1]), change(view.colour[2])},
+          change(view.blank),
+          view.isStriped};
 }
 
 View viewOf(const ImageView& image) {
@@ -94,6 +97,10 @@ Bytes padded(const Bytes& plane, int margin) {
   return wide;
 }
 
+int shrinkFactor(const View& view, double pixels) {
+  return static_cast<int>(std::ceil(std::sqrt(static_cast<double>(view.bounds().area()) / pixels)));
+}
+
 Pair shrunk(const Pair& pair, int factor) {
   const auto shrink = [factor](const Bytes& plane) {
     return factor == 1 ? plane : shrunkPlane(plane, factor);
@@ -116,15 +123,30 @@ View raised(const View& view, int rows) {
   });
 }
 
+void interpolate(const std::array<const uint8_t*, 4>& taps, float fraction, float offset, int count,
+                 uint8_t* __restrict out) {
+  const float t = fraction;
+  // In 64ths, so that the sums fit 16 bits.
+  const auto before = roundTo<int16_t>(32 * t * ((2 - t) * t - 1));
+  const auto next = roundTo<int16_t>(32 * t * ((4 - 3 * t) * t + 1));
+  const auto beyond = roundTo<int16_t>(32 * t * t * (t - 1));
+  const auto here = static_cast<int16_t>(64 - before - next - beyond);
+  const auto bias = roundTo<int16_t>(64 * std::clamp(offset, -64.0F, 64.0F) + 32);
+  const auto [a, b, c, d] = taps;
+  for (int i = 0; i < count; ++i) {
+    const auto sum = static_cast<int16_t>(before * a[i] + here * b[i] + next * c[i] + beyond * d[i] + bias);
+    out[i] = std::clamp<int16_t>(static_cast<int16_t>(sum >> 6), 0, 255);
+  }
+}
+
 Bytes contrastOf(const View& view, int dx, int dy) {
   Bytes contrast(view.width(), view.height());
-  const int count = view.width() - std::abs(dx);
-  const int left = dx < 0 ? 1 : 0;
+  const int count = view.width() - dx;
   for (const Bytes& channel : view.colour) {
     for (int y = 0; y + dy < view.height(); ++y) {
-      uint8_t* const __restrict out = contrast.row(y) + left;
-      const uint8_t* const from = channel.row(y) + left;
-      const uint8_t* const to = channel.row(y + dy) + left + dx;
+      uint8_t* const __restrict out = contrast.row(y);
+      const uint8_t* const from = channel.row(y);
+      const uint8_t* const to = channel.row(y + dy) + dx;
       for (int x = 0; x < count; ++x) {
         out[x] = std::max<uint8_t>(out[x], std::max(from[x], to[x]) - std::min(from[x], to[x]));
       }

@@ -38,6 +38,9 @@ Bytes greyOf(const View& view);
 /// A copy with its edge pixels repeated `margin` times on each side.
 Bytes padded(const Bytes& plane, int margin);
 
+/// The least factor that shrinks a view to about `pixels` or fewer.
+int shrinkFactor(const View& view, double pixels);
+
 /// Means of squares of `factor` pixels a side.
 Pair shrunk(const Pair& pair, int factor);
 
@@ -53,6 +56,11 @@ Pair mirrored(const Pair& pair);
 
 /// The view moved up by `rows`, which may be negative, with its edge row repeated.
 View raised(const View& view, int rows);
+
+/// Catmull and Rom's cubic through four runs of values, at `fraction` of the way from the second to the
+/// third, plus `offset`.
+void interpolate(const std::array<const uint8_t*, 4>& taps, float fraction, float offset, int count,
+                 uint8_t* out);
 
 /// For each pixel, the greatest change in a channel on a step right or down; 0 if that leaves the view.
 Bytes contrastOf(const View& view, int dx, int dy);

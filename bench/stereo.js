@@ -1,0 +1,103 @@
+// `stereo` in wasm beside OpenCV's native SGBM: bad pixels and processor time, one thread each.
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { readImage, stereo } from 'histocut';
+import sharp from 'sharp';
+import { caseFolders, readPlane } from './lib/data.js';
+import { mean, printTable } from './lib/report.js';
+import { loadSgbm } from './lib/sgbm.js';
+
+const methods = {
+  sgm: { method: 'sgm' },
+  slanted: { method: 'slanted' },
+  auto: { method: 'auto' },
+  'sgm, range estimated': { method: 'sgm', minDisparity: undefined, maxDisparity: undefined },
+};
+const thesisEnergies = {
+  'expansion E1': { method: 'expansion' },
+  'expansion E2': { method: 'expansion', histogramWeight: 0 },
+};
+const slantedTerms = {
+  'slanted, no colour': { method: 'slanted', colorWeight: 0 },
+  'slanted, no junction': { method: 'slanted', junctionWeight: 0 },
+  'slanted, match only': { method: 'slanted', colorWeight: 0, junctionWeight: 0, smoothness: 0 },
+  'slanted, fronto-parallel': { method: 'slanted', frontoParallel: true },
+};
+const sets = [
+  {
+    name: 'middlebury-v2',
+    masks: ['nonocc', 'all', 'disc'],
+    block: 3,
+    more: { ...thesisEnergies, ...slantedTerms },
+  },
+  { name: 'middlebury-more', masks: ['nonocc'], block: 3 },
+  { name: 'kitti', masks: ['nonocc'], block: 5, more: slantedTerms },
+];
+
+async function loadPair(folder, maskNames) {
+  const path = (name) => join(folder, `${name}.png`);
+  const truth = await sharp(path('truth')).toColourspace('grey16').raw({ depth: 'ushort' }).toBuffer();
+  return {
+    ...JSON.parse(readFileSync(join(folder, 'meta.json'), 'utf8')),
+    name: basename(folder),
+    left: await readImage(path('left')),
+    right: await readImage(path('right')),
+    truth: Float32Array.from(new Uint16Array(new Uint8Array(truth).buffer), (value) => value / 256),
+    masks: await Promise.all(maskNames.map((name) => readPlane(path(name)))),
+  };
+}
+
+/** For each mask, the percentage of its pixels that are off by more than the threshold. */
+function badPixels({ truth, masks, threshold }, disparity) {
+  return masks.map(({ data }) => {
+    let scored = 0;
+    let bad = 0;
+    truth.forEach((d, i) => {
+      if (data[i] !== 255 || d === 0) return;
+      scored++;
+      if (!(Math.abs(disparity[i] - d) <= threshold)) bad++;
+    });
+    return (100 * bad) / scored;
+  });
+}
+
+async function match({ left, right, maxDisparity }, options) {
+  const start = process.cpuUsage();
+  const { disparity } = await stereo(left, right, { minDisparity: 0, maxDisparity, ...options });
+  const { user, system } = process.cpuUsage(start);
+  return { disparity, milliseconds: (user + system) / 1000 };
+}
+
+export default async function benchmark(data) {
+  const sgbm = loadSgbm();
+  for (const { name, masks, block, more } of sets) {
+    const pairs = await Promise.all(
+      caseFolders(data, join('stereo', name)).map((folder) => loadPair(folder, masks)),
+    );
+    const rows = [];
+    let peerTime;
+    const measure = async (method, run) => {
+      const results = [];
+      for (const pair of pairs) results.push(await run(pair));
+      const bad = results.map(({ disparity }, i) => badPixels(pairs[i], disparity));
+      const time = mean(results.map(({ milliseconds }) => milliseconds));
+      peerTime ??= time;
+      rows.push({
+        method,
+        'bad %': mean(bad.flat()).toFixed(2),
+        ms: time.toFixed(0),
+        '× SGBM': (time / peerTime).toFixed(1),
+        ...Object.fromEntries(
+          pairs.map((pair, i) => [pair.name, bad[i].map((value) => value.toFixed(2)).join(' ')]),
+        ),
+      });
+    };
+    await measure('SGBM', (pair) => sgbm(pair, block));
+    for (const [method, options] of Object.entries({ ...methods, ...more })) {
+      // The first set's first calls wait for the engine's optimising compiler.
+      if (name === sets[0].name) await match(pairs.at(-1), options);
+      await measure(method, (pair) => match(pair, options));
+    }
+    printTable(`stereo, ${name} (${masks.join(', ')})`, rows);
+  }
+}
