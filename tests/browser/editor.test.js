@@ -126,7 +126,7 @@ describe('nothing that was drawn is lost', () => {
     });
     await demo.drag(aroundRed, frame);
     await demo.settle();
-    expect(await demo.status.textContent()).toBe('Stopped. Your marks are kept.');
+    expect(await demo.status.textContent()).toBe('Stopped. Your work is kept.');
     await demo.button('Resume').click();
     await demo.page.keyboard.press('b');
     await demo.drag(onGround, frame);

@@ -3,7 +3,7 @@ import { clamp } from './geometry';
 import type { Point } from './marks';
 import type { Pen } from './pen';
 
-const directions: Record<string, Point> = {
+export const directions: Record<string, Point> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],

@@ -6,7 +6,11 @@ import type { Pen } from './pen';
 const pinchDelay = 300;
 
 /** One pointer draws. Two fingers, the middle or right button, Space and the pan tool move the photo. */
-export function listenToPointers(stage: HTMLElement, { tool, viewport }: Easel, pen: Pen): void {
+export function listenToPointers(
+  stage: HTMLElement,
+  { tool, viewport }: Pick<Easel, 'tool' | 'viewport'>,
+  pen: Omit<Pen, 'draft'>,
+): void {
   const pressed = new Map<number, Point>();
   let drawing: PointerEvent | null = null;
   let spaceHeld = false;

@@ -3,8 +3,8 @@ import { bind, type Child, h } from './dom';
 import type { Jobs } from './jobs';
 
 const interruptions = {
-  cancelled: 'Stopped. Your marks are kept.',
-  failed: 'Not finished. Your marks are kept.',
+  cancelled: 'Stopped. Your work is kept.',
+  failed: 'Not finished. Your work is kept.',
 };
 
 /** Shows what to do next, or the running job with a way to cancel it, or a way to take up stopped work. */

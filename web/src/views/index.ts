@@ -5,4 +5,6 @@ export const views: [ViewEntry, ...ViewEntry[]] = [
   { id: 'cutout', title: 'Cut out', load: () => import('./cutout') },
   { id: 'compare', title: 'Compare', load: () => import('./compare') },
   { id: 'segment', title: 'Segment', load: () => import('./segment') },
+  { id: 'stereo', title: 'Stereo', load: () => import('./stereo') },
+  { id: 'planes', title: 'Planes', load: () => import('./planes') },
 ];
