@@ -18,7 +18,11 @@ const contentSecurityPolicy: Plugin = {
 export default defineConfig({
   base: './',
   plugins: [contentSecurityPolicy],
-  // The policy forbids data: addresses.
-  build: { assetsInlineLimit: 0 },
+  build: {
+    // The policy forbids data: addresses.
+    assetsInlineLimit: 0,
+    // three.js is one chunk, fetched only for a 3D view.
+    chunkSizeWarningLimit: 700,
+  },
   worker: { format: 'es' },
 });

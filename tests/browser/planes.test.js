@@ -46,7 +46,7 @@ test('the Planes view finds the planes of its sample and of a user’s frame, an
       [0, -1, 0, 0.6],
     ].map((plane) => plane.map((value) => expect.closeTo(value, 2))),
   );
-  expect(await demo.view.getByRole('row').nth(2).textContent()).toContain('0.00 −1.00 0.00');
+  expect(await demo.view.getByRole('row').nth(2).textContent()).toContain('0.00, −1.00, 0.00');
 
   const labelFile = await demo.save('Label PNG');
   expect(labelFile.name).toBe('room-planes.png');

@@ -80,7 +80,7 @@ export class CloudView {
   /** Looks from a little to the side and above, since from the camera's own place a cloud looks flat. */
   fit(): void {
     const { centre, size } = this.#bulk;
-    const distance = (0.75 * Math.max(size.y, size.x / this.#camera.aspect)) / halfHeight || 1;
+    const distance = (0.68 * Math.max(size.y, size.x / this.#camera.aspect)) / halfHeight || 1;
     Object.assign(this.#camera, { near: distance / 200, far: distance * 200 }).updateProjectionMatrix();
     this.#controls.target.copy(centre);
     this.#camera.position.set(0, 0, distance).add(centre);

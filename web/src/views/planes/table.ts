@@ -26,7 +26,7 @@ export function planeTable(result: ReadonlySignal<PlanesResult | null>, chosen: 
       String(label),
     );
     const cells = [
-      normal.map((part) => formatDecimal(part, 2)).join(' '),
+      normal.map((part) => formatDecimal(part, 2)).join(', '),
       formatDecimal(offset, 2),
       formatDecimal((100 * pixels) / area, 1),
       formatDecimal(1000 * rms, 1),

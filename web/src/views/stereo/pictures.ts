@@ -6,7 +6,7 @@ export type Matched = StereoResult & Partial<SlantedResult>;
 
 export const boundaryColours: Record<SegmentBoundary['type'], Rgb> = {
   coplanar: [150, 156, 168],
-  hinge: [255, 255, 255],
+  hinge: [0, 0, 0],
   occlusion: [255, 45, 85],
 };
 
