@@ -1,6 +1,5 @@
 // Accuracy and time of every cut-out method beside opencv.js.
 import { cutout } from 'histocut';
-import sharp from 'sharp';
 import { loadCutoutSet } from './lib/data.js';
 import { OpenCvGrabCut } from './lib/opencv-grabcut.js';
 import { loadOpenCv } from './lib/opencv.js';
@@ -57,42 +56,11 @@ async function compareMethods(cv, cases, input) {
   return rows;
 }
 
-async function resize(data, from, width, height, kernel) {
-  const raw = { width: from.width, height: from.height, channels: 1 };
-  const resized = sharp(data, { raw }).resize(width, height, { fit: 'fill', kernel });
-  return { data: await resized.extractChannel(0).raw().toBuffer(), width, height };
-}
-
-async function comparePriors(cases) {
-  const before = [];
-  const after = [];
-  for (const { image, truth } of cases) {
-    const prior = await resize(truth, image, 16, 16, 'linear');
-    const upsampled = await resize(prior.data, prior, image.width, image.height, 'linear');
-    before.push(
-      compare(
-        upsampled.data.map((value) => value >> 7),
-        truth,
-      ).iou,
-    );
-    after.push(compare((await cutout(image, { prior })).mask, truth).iou);
-  }
-  const gap = (1 - mean(after)) / (1 - mean(before));
-  return [
-    {
-      'IoU of the prior': mean(before).toFixed(3),
-      'IoU of auto': mean(after).toFixed(3),
-      'gap left': gap.toFixed(2),
-    },
-  ];
-}
-
 export default async function benchmark(data) {
   const cv = await loadOpenCv();
   for (const [set, input] of inputs) {
     printTable(`${set}, ${input}`, await compareMethods(cv, await loadCutoutSet(data, set), input));
   }
-  printTable('msra, from the truth shrunk to 16×16', await comparePriors(await loadCutoutSet(data, 'msra')));
 
   const published = (await loadCutoutSet(data, 'grabcut')).find(({ name }) => name === '326038');
   if (!published) return;

@@ -9,9 +9,9 @@
 #include "histocut/image/runs.hpp"
 
 namespace histocut {
+
 namespace {
 
-constexpr int64_t scenePixels = 60000;
 /// How much background around a box is looked at, as a share of the box's size.
 constexpr double boxMargin = 0.3;
 
@@ -41,7 +41,7 @@ class AutomaticCut {
     } else {
       result_.mask = Mask(image.width(), image.height());
     }
-    if (evidence_.box && (present & objectMark) != 0) growOutsideBox();
+    if (evidence_.box && (present & objectMark) != 0) growOutsideBox(*evidence_.box);
     result_.energy = score_.of(result_.mask);
     // Refinement completes the last round.
     if (!result_.trace.empty()) result_.trace.pop_back();
@@ -63,7 +63,7 @@ class AutomaticCut {
 
     if (evidence_.box)
       layout.box = atLevel(*evidence_.box, window.level).shifted(-window.area.left, -window.area.top);
-    if (evidence_.prior) layout.prior = samplePrior(*evidence_.prior, pyramid_.bounds(), window);
+    if (evidence_.prior) layout.prior.emplace(*evidence_.prior, pyramid_.bounds(), window);
     return layout;
   }
 
@@ -71,6 +71,8 @@ class AutomaticCut {
   /// widens if the object runs out of it, or closes in while the object is small in it.
   void cut(const Recipe& recipe, Rect area) {
     const Rect image = pyramid_.bounds();
+    // A prior locates the boundary to a pixel or two, which is worth a finer scene.
+    const int64_t scenePixels = evidence_.prior ? 160000 : 60000;
     for (bool widened = false;;) {
       const int level = levelWithin(area, scenePixels);
       const Scene scene(pyramid_, {level, atLevel(area, level)}, recipe, Adjustments(options_));
@@ -115,9 +117,9 @@ class AutomaticCut {
   }
 
   /// Object marks outside the box win, and spread as a correction would.
-  void growOutsideBox() {
+  void growOutsideBox(const Rect& box) {
     Patch outside{whereMarked(evidence_.marks, objectMark), pyramid_.bounds()};
-    outside.values.fill(*evidence_.box, 0);
+    outside.values.fill(box, 0);
     for (const Run& run : findRuns(outside.values)) result_.mask.fill(run.bounds(), 0);
     const Patch patch =
         correct(pyramid_, evidence_, result_.mask, outside, objectMark, options_, progress_.part(0.95, 1));

@@ -12,6 +12,7 @@ namespace {
 
 constexpr int softRounds = 2;
 constexpr int maxCuts = 8;
+constexpr int coverageCuts = 4;
 /// The rounds end when no more than this share of the object changes side.
 constexpr double settledShare = 0.02;
 /// An unmarked piece must be this large, beside the largest, to count as object.
@@ -64,10 +65,9 @@ class Tightness {
 void dropStrayPieces(Mask& mask, const Layout& layout) {
   const Pieces pieces(mask);
   std::vector<bool> kept = pieces.touching(whereMarked(layout.marks, objectMark));
-  if (pieces.count() > 0 && (layout.box || !layout.prior.data.empty())) {
+  if (pieces.count() > 0 && (layout.box || layout.prior)) {
     const std::vector<int64_t> areas = pieces.areas();
-    const double least =
-        layout.prior.data.empty() ? smallestPiece * static_cast<double>(std::ranges::max(areas)) : 0;
+    const double least = !layout.prior ? smallestPiece * static_cast<double>(std::ranges::max(areas)) : 0;
     for (int i = 0; i < pieces.count(); ++i) kept[i] = kept[i] || static_cast<double>(areas[i]) >= least;
   }
   pieces.paintAllBut(kept, mask, 0);
@@ -78,7 +78,7 @@ void dropStrayPieces(Mask& mask, const Layout& layout) {
 Mask cutSomething(CutGraph& graph, Plane<float> gains, const Layout& layout) {
   constexpr int maxTries = 8;
   Mask mask = graph.solve(gains, layout.marks);
-  if (!layout.box || !layout.prior.data.empty()) return mask;
+  if (!layout.box || layout.prior) return mask;
   for (int attempt = 0; attempt < maxTries && boundsOf(mask).empty(); ++attempt) {
     for (float& gain : gains.data) gain = 2 * gain + 0.5F;
     mask = graph.solve(gains, layout.marks);
@@ -95,6 +95,19 @@ Plane<float> anchoredBelief(const Mask& mask, const Plane<float>& placed, const 
     belief.data[i] += doubt * (doubt < 0 ? schedule.objectDoubt : schedule.backgroundDoubt);
   }
   return belief;
+}
+
+/// Moves the boundary out where the mask covers less of a coarse prior's cells than they say, and in where it
+/// covers more. Away from the boundary a shortfall is the prior's own doubt, and is left alone.
+void matchCoverage(Plane<float>& gains, const ScenePrior& prior, const Mask& mask, float weight) {
+  constexpr float largestShortfall = 0.15F;
+  const Plane<float> predicted = prior.predictedFrom(mask);
+  for (size_t i = 0; i < gains.data.size(); ++i) {
+    const float covered = predicted.data[i];
+    const float shortfall =
+        std::min(std::max(prior.probabilities.data[i] - covered, -largestShortfall), largestShortfall);
+    gains.data[i] += weight * shortfall * std::min(8 * covered * (1 - covered), 1.0F);
+  }
 }
 
 bool isSettled(const Mask& before, const Mask& after) {
@@ -141,7 +154,12 @@ CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
     tightness.addTo(gains);
     Mask mask = cutSomething(graph, std::move(gains), layout);
     dropStrayPieces(mask, layout);
-    if (!tightness.observe(mask) && isSettled(result.mask, mask)) result.stop = Stop::Converged;
+    const bool matching = layout.prior && layout.prior->isCoarse() && cut < coverageCuts;
+    if (matching)
+      matchCoverage(
+          placement.gains, *layout.prior, mask,
+          scene.recipe.placement.coverage * scene.adjustments.position / static_cast<float>(cut + 2));
+    if (!tightness.observe(mask) && !matching && isSettled(result.mask, mask)) result.stop = Stop::Converged;
     belief = anchoredBelief(mask, placed, schedule);
     result.mask = std::move(mask);
 

@@ -40,7 +40,4 @@ void clearConflicts(Plane<uint8_t>& marks);
 /// Gives each marked pixel its side.
 void imposeMarks(Mask& mask, const Plane<uint8_t>& marks);
 
-/// The prior's probability at each pixel of a window on an image with these bounds.
-Plane<float> samplePrior(const Prior& prior, const Rect& image, const Window& window);
-
 }  // namespace histocut

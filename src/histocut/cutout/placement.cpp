@@ -108,8 +108,8 @@ Placement::Placement(const Scene& scene, const Layout& layout)
   const PlacementRecipe recipe = scene.recipe.placement;
   const Rect area = layout.box.value_or(gains.bounds());
   size = std::sqrt(static_cast<float>(area.area()));
-  if (!layout.prior.data.empty()) {
-    addPrior(gains, layout.prior, recipe);
+  if (layout.prior) {
+    addPrior(gains, layout.prior->probabilities, recipe);
   } else {
     const Mask object = whereMarked(layout.marks, objectMark);
     Mask background = whereMarked(layout.marks, backgroundMark);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "histocut/cutout/evidence.hpp"
+#include "histocut/cutout/prior.hpp"
 #include "histocut/cutout/scene.hpp"
 
 namespace histocut {
@@ -12,7 +13,7 @@ namespace histocut {
 struct Layout {
   Plane<uint8_t> marks;  ///< With background outside the box and where the scene is transparent.
   std::optional<Rect> box;
-  Plane<float> prior;  ///< Empty if there is none.
+  std::optional<ScenePrior> prior;
 };
 
 /// What the evidence says about where the object is, before its colours are known.

@@ -45,6 +45,7 @@ struct PlacementRecipe {
   float straightRatio;  ///< The same in a straight line.
   float prior;
   float priorFloor;
+  float coverage;  ///< Weight of the gap between a coarse prior and the mask shrunk to its size.
 };
 
 /// How belief moves from placement alone, through blurred gains, to cuts.

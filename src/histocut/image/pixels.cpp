@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 
+#include "histocut/core/math.hpp"
 #include "histocut/core/simd.hpp"
 
 namespace histocut {
@@ -42,8 +43,8 @@ Pixels toOpponent(Pixels pixels) {
     const auto chroma = [=](float difference) {
       return static_cast<int32_t>(128.5F + difference / (shade + std::abs(difference) * (1 / 127.0F)));
     };
-    const int32_t packed = static_cast<int32_t>(brightness + 0.5F) | chroma(red - green) << 8 |
-                           chroma((red + green) / 2 - blue) << 16;
+    const int32_t packed =
+        roundTo(brightness) | chroma(red - green) << 8 | chroma((red + green) / 2 - blue) << 16;
     pixel = pixel == transparent ? transparent : packed | opaqueBits;
   }
   return pixels;
