@@ -107,11 +107,22 @@ DisparityMap givenDisparity(std::span<const float> values, const Rect& bounds) {
   return disparity;
 }
 
+/// Widens the estimated ends of a range, so that they do not clip a caller's disparities.
+DisparityRange covering(DisparityRange range, const DisparityMap& disparity, const StereoOptions& options) {
+  for (const float d : disparity.data) {
+    if (!isKnown(d)) continue;
+    if (!options.minDisparity) range.min = std::min(range.min, static_cast<int>(std::floor(d)));
+    if (!options.maxDisparity) range.max = std::max(range.max, static_cast<int>(std::ceil(d)));
+  }
+  return range;
+}
+
 StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
   const Rect bounds = pair.left.bounds();
   const DisparityMap measured = options.initialDisparity
                                     ? givenDisparity(*options.initialDisparity, bounds)
                                     : matchReliably(pair, range, progress.part(0, 0.6)).left;
+  if (options.initialDisparity) range = covering(range, measured, options);
   const Superpixels superpixels = findSuperpixels(
       pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), progress.part(0.6, 0.8));
   SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1),
