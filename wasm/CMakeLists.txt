@@ -1,5 +1,6 @@
-# Each file in bindings/ becomes one wasm module. All of them run on the JavaScript that `glue` generates.
-target_compile_options(histocut PRIVATE -flto)
+# modules.json names the files of bindings/ that each wasm module is linked from. All of the modules run on the
+# JavaScript that `glue` generates.
+include(core.cmake)
 
 add_library(bridge OBJECT bridge/bridge.cpp)
 target_link_libraries(bridge PUBLIC embind)
@@ -23,9 +24,15 @@ set(CMAKE_EXECUTABLE_SUFFIX_CXX .mjs)
 add_executable(glue bridge/glue.cpp ../src/histocut/core/error.cpp ../src/histocut/core/image.cpp)
 target_link_libraries(glue PRIVATE bridge)
 
-file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
-foreach(source IN LISTS bindings)
-  cmake_path(GET source STEM name)
-  add_executable(${name} ${source})
-  target_link_libraries(${name} PRIVATE bridge histocut)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS modules.json)
+file(READ modules.json modules)
+string(JSON count LENGTH ${modules})
+foreach(position RANGE 1 ${count})
+  math(EXPR index "${position} - 1")
+  string(JSON name MEMBER ${modules} ${index})
+  string(JSON features GET ${modules} ${name})
+  string(REGEX MATCHALL "[a-z_]+" sources ${features})
+  list(TRANSFORM sources REPLACE ".+" "bindings/\\0.cpp")
+  add_executable(${name} ${sources})
+  target_link_libraries(${name} PRIVATE bridge histocut histocut_compact)
 endforeach()

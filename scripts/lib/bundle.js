@@ -1,9 +1,9 @@
 // Makes dist/ from the TypeScript and from the modules in build/wasm.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { moduleNames } from './cmake.js';
+import { moduleOf, modules } from './cmake.js';
 import { quit, root } from './shell.js';
 import { emitTypes } from './types.js';
 
@@ -18,7 +18,7 @@ function publish(/** @type {string} */ path, /** @type {Uint8Array} */ contents)
   writeFileSync(path, contents);
 }
 
-/** Starts a module on the shared glue, which proves that they fit, and asks it for its limits. */
+/** Starts a module on the shared glue, which proves that they fit, and asks for its features' limits. */
 async function readLimits(/** @type {string} */ name) {
   const { default: createBindings } = await import(pathToFileURL(join(built, 'glue.mjs')).href);
   const compiled = new WebAssembly.Module(readFileSync(join(built, `${name}.wasm`)));
@@ -37,15 +37,16 @@ async function readLimits(/** @type {string} */ name) {
       receive(new WebAssembly.Instance(compiled, imports));
     },
   });
-  return bindings.limits?.({}, () => true).value ?? {};
+  return modules[name].map((feature) => [feature, bindings[`${feature}Limits`]?.({}, () => true).value]);
 }
 
 /** The source of each module that wasm/src/generated.d.ts declares. */
 async function generate(/** @type {string[]} */ names) {
-  const limits = await Promise.all(names.map(async (name) => [name, await readLimits(name)]));
+  const limits = (await Promise.all(names.map(readLimits))).flat();
   const urls = names.map((name) => `'${name}': () => new URL('../assets/${name}.wasm', import.meta.url)`);
   return {
     '#limits': `export const limits = ${JSON.stringify(Object.fromEntries(limits))};`,
+    '#modules': `export const moduleOf = ${JSON.stringify(moduleOf)};`,
     '#wasm-urls': `export const wasmUrls = { ${urls.join(', ')} };`,
     // The glue never fetches its own module, and bundlers must not look for it.
     '#glue': readFileSync(join(built, 'glue.mjs'), 'utf8').replaceAll('import.meta.url', '""'),
@@ -67,6 +68,9 @@ async function bundleFile(platform, name, entry, generated) {
         return { path: join(source, path === '#backend' ? backend : `${platform}/${path.slice(1)}.ts`) };
       });
       bundler.onLoad({ filter: /^#/, namespace: 'generated' }, ({ path }) => ({ contents: generated[path] }));
+      bundler.onResolve({ filter: /^\.\.\/index\.js$/ }, ({ importer }) =>
+        importer.startsWith(source) ? { path: './index.js', external: true } : undefined,
+      );
       if (name === 'shared') return;
       bundler.onResolve({ filter: /^\..*\/(error|modules)\.js$/ }, ({ importer }) =>
         importer.startsWith(source) ? { path: './shared.js', external: true } : undefined,
@@ -90,10 +94,14 @@ async function bundleFile(platform, name, entry, generated) {
 }
 
 export async function bundle() {
-  const names = moduleNames.filter((name) => existsSync(join(built, `${name}.wasm`)));
+  const names = Object.keys(modules).filter((name) => existsSync(join(built, `${name}.wasm`)));
   const generated = await generate(names);
   for (const name of names)
     publish(join(dist, `assets/${name}.wasm`), readFileSync(join(built, `${name}.wasm`)));
+  for (const file of readdirSync(join(dist, 'assets'))) {
+    if (file.endsWith('.wasm') && !(file.slice(0, -'.wasm'.length) in modules))
+      rmSync(join(dist, 'assets', file));
+  }
   for (const platform of /** @type {const} */ (['node', 'browser'])) {
     const entries = {
       index: 'index.ts',
@@ -101,10 +109,12 @@ export async function bundle() {
       shared: 'shared.ts',
       png: 'png.ts',
       thread: `${platform}/thread.ts`,
+      ...(platform === 'node' && { cli: 'cli/main.ts' }),
     };
     await Promise.all(
       Object.entries(entries).map(([name, entry]) => bundleFile(platform, name, entry, generated)),
     );
   }
+  chmodSync(join(dist, 'node/cli.js'), 0o755);
   emitTypes();
 }

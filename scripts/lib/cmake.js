@@ -1,14 +1,17 @@
 import { spawnSync } from 'node:child_process';
-import { readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { quit, root, run } from './shell.js';
 import { ensureStb, toolchain, wasmToolchain } from './toolchain.js';
 
-/** The wasm modules: one for each file in wasm/bindings. */
-export const moduleNames = readdirSync(join(root, 'wasm/bindings'))
-  .filter((file) => file.endsWith('.cpp'))
-  .map((file) => file.slice(0, -'.cpp'.length));
+/** @type {Record<string, string[]>} Each wasm module's features, which are files in wasm/bindings. */
+export const modules = JSON.parse(readFileSync(join(root, 'wasm/modules.json'), 'utf8'));
+
+/** The module of each feature. */
+export const moduleOf = Object.fromEntries(
+  Object.entries(modules).flatMap(([name, features]) => features.map((feature) => [feature, name])),
+);
 
 /**
  * @typedef {object} BuildTree

@@ -120,7 +120,7 @@ Reply edit(const Request& request, const ProgressCallback& onProgress) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(cutout) {
-  expose<limits>("limits");
+  expose<limits>("cutoutLimits");
   expose<cut>("cutout");
   expose<evaluate>("evaluateEnergy");
   expose<openEditor>("openEditor");

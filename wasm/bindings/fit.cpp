@@ -94,7 +94,7 @@ Reply homographies(const Request& request, const ProgressCallback& onProgress) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(fit) {
-  expose<limits>("limits");
+  expose<limits>("fitLimits");
   expose<planes>("fitPlanes");
   expose<homographies>("fitHomographies");
 }

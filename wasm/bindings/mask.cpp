@@ -64,7 +64,7 @@ Reply trace(const Request& request, const ProgressCallback& onProgress) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(mask) {
-  expose<limits>("limits");
+  expose<limits>("maskLimits");
   expose<encode>("toCocoRle");
   expose<decode>("fromCocoRle");
   expose<trace>("toPolygons");

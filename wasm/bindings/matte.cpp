@@ -20,7 +20,7 @@ Reply soften(const Request& request, const ProgressCallback& onProgress) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(matte) {
-  expose<limits>("limits");
+  expose<limits>("matteLimits");
   expose<soften>("matte");
 }
 

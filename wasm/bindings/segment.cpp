@@ -24,7 +24,7 @@ Reply label(const Request& request, const ProgressCallback& onProgress) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(segment) {
-  expose<limits>("limits");
+  expose<limits>("segmentLimits");
   expose<label>("segment");
 }
 

@@ -85,7 +85,7 @@ Reply label(const Request& request, const ProgressCallback& onProgress) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(solvers) {
-  expose<limits>("limits");
+  expose<limits>("solversLimits");
   expose<cut>("minCut");
   expose<label>("minimize");
 }

@@ -84,7 +84,7 @@ Reply points(const Request& request, const ProgressCallback&) {
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(stereo) {
-  expose<limits>("limits");
+  expose<limits>("stereoLimits");
   expose<match>("stereo");
   expose<depth>("toDepth");
   expose<points>("toPointCloud");

@@ -139,9 +139,9 @@ emscripten::val answer(Function function, const emscripten::val& request, const 
 
 /// Makes `function` callable from the TypeScript. Use it inside EMSCRIPTEN_BINDINGS.
 ///
-/// A module may expose `limits`, an object of numbers. The build reads it, so that the TypeScript can refuse
-/// an input before it has loaded or copied anything. One that keeps objects between calls exposes
-/// `holdsState`, so that its instance is not dropped while idle.
+/// A file such as fit.cpp may expose `fitLimits`, an object of numbers. The build reads it, so that the
+/// TypeScript can refuse an input before it has loaded or copied anything. A module that keeps objects
+/// between calls exposes `holdsState`, so that its instance is not dropped while idle.
 template <Function function>
 void expose(const char* name) {
   emscripten::function(

@@ -1,8 +1,13 @@
 // Modules that scripts/lib/bundle.js makes from the wasm build.
 
 declare module '#limits' {
-  /** What each wasm module's `limits` function returns. */
+  /** What each feature's `limits` function returns. */
   export const limits: Record<string, Record<string, number>>;
+}
+
+declare module '#modules' {
+  /** The wasm module that each file in wasm/bindings is linked into. */
+  export const moduleOf: Record<string, string>;
 }
 
 declare module '#wasm-urls' {

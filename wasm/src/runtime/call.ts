@@ -1,4 +1,5 @@
 import { perform } from '#backend';
+import { moduleOf } from '#modules';
 import { kindOf } from '../check.js';
 import { HistocutError } from '../error.js';
 import type { Controls } from '../types.js';
@@ -24,24 +25,24 @@ export function snapshot<T>(value: T): T {
 }
 
 /** Like `call`, but it settles only when the core has let go, and may succeed although `task` was stopped. */
-export async function run<T>(module: string, name: string, request: object, task: Task): Promise<T> {
+export async function run<T>(feature: string, name: string, request: object, task: Task): Promise<T> {
   const {
     value,
     code,
     message = 'stopped',
-  } = await perform({ module, name, request: snapshot(request) }, task);
+  } = await perform({ module: moduleOf[feature], name, request: snapshot(request) }, task);
   if (value !== undefined) return value as T;
   throw code ? new HistocutError(code, message) : new Error(message);
 }
 
 /**
- * Calls the function `name` of wasm/bindings/`module`.cpp, in this thread or in the worker. The request is
+ * Calls the function `name` of wasm/bindings/`feature`.cpp, in this thread or in the worker. The request is
  * copied before this returns, so the caller may reuse its arrays at once.
  */
 export function call<T>(
-  module: string,
+  feature: string,
   name: string,
   { signal, onProgress, ...request }: Controls & Record<string, unknown>,
 ): Promise<T> {
-  return supervise({ signal, onProgress }, (task) => run(module, name, request, task));
+  return supervise({ signal, onProgress }, (task) => run(feature, name, request, task));
 }

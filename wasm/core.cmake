@@ -1,0 +1,32 @@
+# The core as the modules link it: `histocut` holds the loops over pixels and graphs, compiled for speed, and
+# `histocut_compact` the files that profiles show little time in, compiled for size.
+set(compact
+  "core/(array_checks|error|image)"
+  "cutout/(automatic|cutout|editor|ftr|grabcut|onecut|plane_edit|published|recipes)"
+  "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
+  "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes)"
+  "flow/min_cut"
+  "image/strokes"
+  "mask/(polygons|simplify)"
+  "segment/(label_marks|segment)"
+  "stereo/(depth|segment_graph|slanted_planes|stereo)")
+list(JOIN compact "|" compact)
+set(compactSources ${coreSources})
+list(FILTER compactSources INCLUDE REGEX "/src/histocut/(${compact})\\.cpp$")
+list(REMOVE_ITEM coreSources ${compactSources})
+
+set_property(TARGET histocut PROPERTY SOURCES ${coreSources})
+add_library(histocut_compact STATIC ${compactSources})
+target_compile_features(histocut_compact PRIVATE cxx_std_20)
+target_include_directories(histocut_compact PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
+# Loops of a fixed length are still unrolled. For the others it only adds bytes.
+target_compile_options(histocut PRIVATE
+  -O2 -flto "SHELL:-mllvm -unroll-runtime=false" "SHELL:-mllvm -unroll-allow-partial=false")
+target_link_options(histocut INTERFACE -Wl,-mllvm,-unroll-runtime=false -Wl,-mllvm,-unroll-allow-partial=false)
+target_compile_options(histocut_compact PRIVATE -Os -flto)
+
+foreach(library histocut histocut_compact)
+  target_precompile_headers(${library} PRIVATE
+    <algorithm> <array> <cmath> <functional> <memory> <numeric> <optional> <span> <stdexcept> <string> <vector>)
+endforeach()
