@@ -31,6 +31,13 @@ test('the tarball works in an empty project, where only readImage misses sharp',
   expect(await evaluate(read)).toMatch(/^unsupported .*npm install sharp/);
 });
 
+test('the installed command line cuts out a photo', async () => {
+  const photo = join(import.meta.dirname, '../../docs/images/editor.jpg');
+  const args = ['histocut', 'cutout', photo, '--box', '40,30,200,260', '-o', 'out/object.png', '--json'];
+  expect(JSON.parse(await run('npx', ['--no', ...args])).area).toBeGreaterThan(0);
+  expect(existsSync(join(project, 'out/object.png'))).toBe(true);
+});
+
 test('the last commit installs from its git URL', { timeout: 1_200_000 }, async () => {
   const evaluate = await installInto('from-git', `git+${pathToFileURL(join(import.meta.dirname, '../..'))}`);
   expect(await evaluate(runJob)).toBe(success);

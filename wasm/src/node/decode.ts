@@ -4,14 +4,7 @@ import { decodeError, sourceName } from '../decode-error.js';
 import { HistocutError } from '../error.js';
 import { rgbaImage } from '../rgba.js';
 import type { RgbaImage } from '../types.js';
-
-async function importSharp() {
-  try {
-    return (await import(/* webpackIgnore: true */ /* @vite-ignore */ 'sharp')).default;
-  } catch (cause) {
-    throw new HistocutError('unsupported', 'readImage needs sharp in Node: npm install sharp', { cause });
-  }
-}
+import { importSharp } from './sharp.js';
 
 export function contentsOf(source: unknown): Contents {
   const isPath = typeof source === 'string' || source instanceof URL;

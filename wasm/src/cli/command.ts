@@ -1,0 +1,65 @@
+import { HistocutError } from '../error.js';
+
+/** A command line that makes no sense, as opposed to a file that failed. */
+export class UsageError extends Error {}
+
+/** A fault in a file. */
+export const invalid = (message: string) => new HistocutError('invalid-input', message);
+
+export interface Option {
+  /** What stands for the value in the help; `N` is read as a number. A switch has none. */
+  value?: string;
+  short?: string;
+  help: string;
+}
+
+/** By the API's names, such as `maxDisparity` for `--max-disparity`. */
+export type Settings = Record<string, string | number | boolean | undefined>;
+
+/** One input's work, as plain data that can go to a thread. */
+export interface Job {
+  command: string;
+  /** Paths by their roles. `input` is the photo, the left view or the depth. */
+  files: { input: string } & Record<string, string | undefined>;
+  outputs: string[];
+  settings: Settings;
+  /** From a COCO file: the size that it states, and the boxes to cut. */
+  coco?: { width: unknown; height: unknown; boxes: unknown[] };
+}
+
+export type Summary = Record<string, unknown>;
+
+export interface Solution {
+  /** What `--json` prints. */
+  summary: Summary;
+  /** The contents of an output, given one of the command's `formats`. */
+  encode(format: string): Promise<Uint8Array | string> | Uint8Array | string;
+}
+
+export interface Command {
+  purpose: string;
+  /** The roles of the positional arguments. */
+  operands: string[];
+  /** Roles that an option can fill, or else a file such as `photo.marks.png` beside the input. */
+  companions: string[];
+  /** Outputs are named like `photo.<suffix>.png` by default. */
+  suffix: string;
+  /** What each extension holds. The first is the default. */
+  formats: Record<string, string>;
+  options: Record<string, Option>;
+  notes?: string;
+  examples: string[];
+  /** Throws a UsageError for settings that could not work on any file. */
+  check?(settings: Settings, formats: string[]): void;
+  solve(job: Job, onProgress: (fraction: number) => void): Promise<Solution>;
+}
+
+/** Options whose values are numbers, from their help texts. */
+export function numbers(helps: Record<string, string>): Record<string, Option> {
+  return Object.fromEntries(Object.entries(helps).map(([name, help]) => [name, { value: 'N', help }]));
+}
+
+/** A result's fields but for those with a value a pixel. */
+export function summaryOf(result: object): Summary {
+  return Object.fromEntries(Object.entries(result).filter(([, value]) => !ArrayBuffer.isView(value)));
+}

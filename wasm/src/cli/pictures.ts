@@ -1,0 +1,34 @@
+import { encode } from 'fast-png';
+import type { Image } from '../index.js';
+import { importSharp } from '../node/sharp.js';
+
+export type Color = [red: number, green: number, blue: number];
+
+/** A grey or RGBA image as a PNG or a lossless WebP. */
+export async function encodeImage({ data, width, height }: Image, format: string): Promise<Uint8Array> {
+  const sharp = await importSharp();
+  const isGrey = data.length === width * height;
+  const image = sharp(data, { raw: { width, height, channels: isGrey ? 1 : 4 } });
+  if (format === 'webp') return image.webp({ lossless: true }).toBuffer();
+  return image
+    .toColourspace(isGrey ? 'b-w' : 'srgb')
+    .png()
+    .toBuffer();
+}
+
+/** Black for 0, and then hues a golden angle apart. */
+export function labelColor(label: number): Color {
+  const channel = (third: number) => 150 + 100 * Math.cos(2.4 * (label - 1) - (2 * Math.PI * third) / 3);
+  return [0, 1, 2].map((third) => (label ? Math.round(channel(third)) : 0)) as Color;
+}
+
+/** A PNG whose samples are the labels: indexed, so that it can be looked at too, or past 255 labels 16-bit. */
+export function encodeLabels(
+  { labels, width, height }: { labels: Uint8Array | Uint16Array; width: number; height: number },
+  palette: Color[],
+): Uint8Array {
+  const image = { width, height, channels: 1 };
+  return palette.length > 256
+    ? encode({ ...image, data: labels, depth: 16 })
+    : encode({ ...image, data: Uint8Array.from(labels), depth: 8, palette });
+}

@@ -1,0 +1,60 @@
+import type { Job } from './command.js';
+import type { Outcome } from './jobs.js';
+
+const { stdout, stderr } = process;
+
+/** A file's name may hold control characters, which a terminal would obey. */
+export const printable = (text: string) => text.replace(/\p{Cc}/gu, '\uFFFD');
+
+/** Results on standard output; errors, and on a terminal a progress bar, on standard error. */
+export class Report {
+  failures = 0;
+  #done = 0;
+  #bar = '';
+  readonly #total: number;
+  readonly #style: { json: boolean; quiet: boolean };
+
+  constructor(total: number, style: { json: boolean; quiet: boolean }) {
+    this.#total = total;
+    this.#style = style;
+    this.progress(0);
+  }
+
+  /** @param fraction Of the current job. */
+  progress(fraction: number): void {
+    if (!stderr.isTTY || this.#style.quiet || this.#done === this.#total) return;
+    const done = (this.#done + fraction) / this.#total;
+    const count = this.#total > 1 ? `  ${this.#done}/${this.#total}` : '';
+    this.#draw(`${'█'.repeat(Math.round(24 * done)).padEnd(24, '░')} ${Math.floor(100 * done)}%${count}`);
+  }
+
+  finish({ files: { input, ...companions }, outputs }: Job, outcome: Outcome): void {
+    this.#draw('');
+    if ('error' in outcome) {
+      this.fail(input, outcome.error.message);
+      if (this.#style.json) stdout.write(`${JSON.stringify({ input, ...outcome })}\n`);
+    } else if (this.#style.json) {
+      stdout.write(`${JSON.stringify({ input, companions, outputs, ...outcome.summary })}\n`);
+    } else if (outputs.length > 0) {
+      this.note([input, ...Object.values(companions)].filter(Boolean).join(' + '), outputs);
+    }
+    this.#done++;
+    this.progress(0);
+  }
+
+  note(input: string, outputs: string[]): void {
+    if (!this.#style.quiet && !this.#style.json)
+      stdout.write(`${printable(`${input} → ${outputs.join(', ')}`)}\n`);
+  }
+
+  fail(input: string, message: string): void {
+    this.failures++;
+    this.#draw('');
+    stderr.write(`histocut: ${printable(message.startsWith(input) ? message : `${input}: ${message}`)}\n`);
+  }
+
+  #draw(bar: string): void {
+    if (bar !== this.#bar) stderr.write(`\r\x1b[K${bar}`);
+    this.#bar = bar;
+  }
+}
