@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -51,6 +51,33 @@ test('esbuild, which copies no assets, with setAssetUrl', async () => {
   });
   const pages = { '/index.html': readFileSync(join(project, 'index.html')), '/main.js': outputFiles[0].text };
   expect(await outputAt((await serve('node_modules/histocut/dist', { pages })).url)).toBe(success);
+});
+
+test("the docs' React recipe draws a cut-out", async () => {
+  const recipes = readFileSync(join(import.meta.dirname, '../../docs/recipes.md'), 'utf8');
+  const main = `
+    import { StrictMode } from 'react';
+    import { createRoot } from 'react-dom/client';
+    import { Cutout } from './cutout.jsx';
+    const painter = new OffscreenCanvas(48, 48).getContext('2d');
+    painter.fillRect(0, 0, 48, 48);
+    painter.fillStyle = 'white';
+    painter.fillRect(16, 16, 16, 16);
+    const props = { file: await painter.canvas.convertToBlob(), box: { x: 8, y: 8, width: 32, height: 32 } };
+    createRoot(document.querySelector('main')).render(<StrictMode><Cutout {...props} /></StrictMode>);
+    setInterval(() => {
+      const pixels = document.querySelector('canvas').getContext('2d').getImageData(0, 0, 48, 48).data;
+      document.querySelector('output').textContent = pixels.filter(Boolean).length / 4 || '';
+    }, 100);`;
+  const sources = {
+    'cutout.jsx': /```jsx\n([^]*?)```/.exec(recipes)[1],
+    'main.jsx': main,
+    'index.html': '<main></main><output></output><script type="module" src="./main.jsx"></script>',
+  };
+  mkdirSync(join(project, 'recipe'));
+  for (const [name, text] of Object.entries(sources)) writeFileSync(join(project, 'recipe', name), text);
+  await node(tool('vite/bin/vite.js'), 'build', 'recipe');
+  expect(await outputAt((await serve('recipe/dist')).url)).toBe('256');
 });
 
 test('Vite dev', async () => {

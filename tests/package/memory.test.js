@@ -64,3 +64,56 @@ test('the memory of a huge photo is given back once the module is idle', async (
   );
   expect(Number(freed)).toBeGreaterThan(120);
 });
+
+const mixedPrelude = `${prelude('histocut')}
+  import * as api from 'histocut';
+  import { mixedCalls } from './tests/package/mixed-calls.js';
+`;
+
+test('no wasm memory grows over 1,000 mixed calls', async () => {
+  const output = await runInNode(
+    `${mixedPrelude}
+    const memories = [];
+    const { instantiate } = WebAssembly;
+    WebAssembly.instantiate = async (...args) => {
+      const instance = await instantiate(...args);
+      memories.push(instance.exports.memory);
+      return instance;
+    };
+    const calls = Object.values(mixedCalls(api));
+    const repeat = async (times) => {
+      for (let i = 0; i < times; i++) await calls[i % calls.length]();
+      return { wasm: memories.map(({ buffer }) => buffer.byteLength), process: megabytes() };
+    };
+    console.log(JSON.stringify([await repeat(200), await repeat(1000)]));`,
+    ['--expose-gc'],
+  );
+  const [before, after] = JSON.parse(output);
+  expect(before.wasm).not.toEqual([]);
+  expect(after.wasm).toEqual(before.wasm);
+  expect(after.process - before.process).toBeLessThan(20);
+});
+
+test('under a memory cap each function is refused, and then works on a small input', async () => {
+  const names = [
+    'cutout',
+    'editor',
+    'matte',
+    'segment',
+    'minCut',
+    'minimize',
+    'stereo',
+    'pointCloud',
+    'planes',
+  ];
+  const output = await runInNode(
+    `${mixedPrelude}
+    const [small, large] = [mixedCalls(api), mixedCalls(api, 1600)];
+    for (const name of ${JSON.stringify(names)}) {
+      console.log(name, await large[name]().then(() => 'fitted', (error) => error.code));
+      await small[name]();
+    }`,
+    ['--wasm-max-mem-pages=200'],
+  );
+  expect(output).toBe(names.map((name) => `${name} too-large\n`).join(''));
+});
