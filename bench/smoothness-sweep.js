@@ -38,7 +38,7 @@ async function measure(cases, smoothness) {
 
 async function draw(rows) {
   const Plot = await importPeer('@observablehq/plot');
-  const { document } = (await importPeer('linkedom')).parseHTML('');
+  const { document } = (await importPeer('linkedom')).parseHTML('<html><body></body></html>');
   const panels = Object.entries({
     jaccard: 'Jaccard score',
     energy: 'GrabCut energy a pixel',
@@ -48,15 +48,15 @@ async function draw(rows) {
     const marks = [
       Plot.line(rows, { ...series, stroke: 'method', marker: true }),
       Plot.text(
-        i === 0 ? rows : [],
-        Plot.selectLast({ ...series, text: 'method', fill: 'method', textAnchor: 'start', dx: 6 }),
+        i === 1 ? rows : [],
+        Plot.selectFirst({ ...series, text: 'method', fill: 'method', textAnchor: 'start', dx: 4, dy: -12 }),
       ),
     ];
     const panel = Plot.plot({
       document,
       width: 320,
       height: 240,
-      marginRight: 50,
+      marginTop: 28,
       x: { type: 'log', base: 2, tickFormat: String },
       y: { label, grid: true },
       marks,
