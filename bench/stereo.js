@@ -68,6 +68,26 @@ async function match({ left, right, maxDisparity }, options) {
   return { disparity, milliseconds: (user + system) / 1000 };
 }
 
+/** The exact histogram term of a labelling, over 16³ bins. */
+function histogramTerm({ data }, disparity) {
+  const counts = new Map();
+  disparity.forEach((d, i) => {
+    const key = ((d * 16 + (data[4 * i] >> 4)) * 16 + (data[4 * i + 1] >> 4)) * 16 + (data[4 * i + 2] >> 4);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  });
+  return [...counts.values()].reduce((total, count) => total - count * Math.log(count), 0);
+}
+
+/** The exact E1 energy of the labelling that each of the thesis's energies leads to. */
+async function compareEnergies({ name, left, right, maxDisparity }) {
+  const row = { pair: name };
+  for (const [method, options] of Object.entries(thesisEnergies)) {
+    const { energy, disparity } = await stereo(left, right, { minDisparity: 0, maxDisparity, ...options });
+    row[method] = (energy.data + energy.smoothness + histogramTerm(left, disparity)).toFixed(0);
+  }
+  return row;
+}
+
 export default async function benchmark(data) {
   const sgbm = loadSgbm();
   for (const { name, masks, block, more } of sets) {
@@ -99,5 +119,6 @@ export default async function benchmark(data) {
       await measure(method, (pair) => match(pair, options));
     }
     printTable(`stereo, ${name} (${masks.join(', ')})`, rows);
+    if (name === sets[0].name) printTable('The E1 energy', await Promise.all(pairs.map(compareEnergies)));
   }
 }

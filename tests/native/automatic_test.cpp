@@ -21,6 +21,19 @@ TEST_CASE("auto finds an object from each kind of evidence", "[cutout]") {
   CHECK(wrongWith({.prior = prior.view()}) < 20);
 }
 
+TEST_CASE("a prior that is too large or off centre snaps to the object's edges", "[cutout]") {
+  const PaintedScene scene(400, 300, {disc(2, 190, 140, 70)});
+  for (const int width : {16, 40, 400}) {
+    const double scale = width / 400.0;
+    for (const Stroke& guess :
+         {disc(255, 190 * scale, 140 * scale, 78 * scale), disc(255, 200 * scale, 140 * scale, 70 * scale)}) {
+      Plane<uint8_t> prior(width, width * 3 / 4);
+      paintStroke(prior, guess);
+      CHECK(scene.wrong(cutout(scene.image, {.prior = prior.view()}).mask) < 20);
+    }
+  }
+}
+
 TEST_CASE("auto finds small and thin objects", "[cutout]") {
   const PaintedScene speck(1600, 1200, {disc(2, 400, 300, 12)});
   CHECK(speck.wrong(cutout(speck.image, {.strokes = {disc(2, 400, 300, 0)}}).mask) < 20);

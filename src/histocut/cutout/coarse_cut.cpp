@@ -101,12 +101,22 @@ Plane<float> anchoredBelief(const Mask& mask, const Plane<float>& placed, const 
 /// covers more. Away from the boundary a shortfall is the prior's own doubt, and is left alone.
 void matchCoverage(Plane<float>& gains, const ScenePrior& prior, const Mask& mask, float weight) {
   constexpr float largestShortfall = 0.15F;
+  constexpr float largestMisfit = 0.1F;
   const Plane<float> predicted = prior.predictedFrom(mask);
+  const auto nearBoundary = [](float covered) { return std::min(8 * covered * (1 - covered), 1.0F); };
+  // A prior that is far from any shrunk mask is a rough guess, whose values are not areas.
+  float misfit = 0;
+  float band = 1e-3F;
+  for (size_t i = 0; i < gains.data.size(); ++i) {
+    misfit += nearBoundary(predicted.data[i]) * std::abs(prior.probabilities.data[i] - predicted.data[i]);
+    band += nearBoundary(predicted.data[i]);
+  }
+  if (misfit > largestMisfit * band) return;
   for (size_t i = 0; i < gains.data.size(); ++i) {
     const float covered = predicted.data[i];
     const float shortfall =
         std::min(std::max(prior.probabilities.data[i] - covered, -largestShortfall), largestShortfall);
-    gains.data[i] += weight * shortfall * std::min(8 * covered * (1 - covered), 1.0F);
+    gains.data[i] += weight * shortfall * nearBoundary(covered);
   }
 }
 
