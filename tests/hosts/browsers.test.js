@@ -95,7 +95,9 @@ test('Vite 7 dev needs one line, which the error gives', async () => {
 });
 
 test('webpack', async () => {
-  const config = { mode: 'production', entry: './main.js', output: { path: join(project, 'out/webpack') } };
+  const output = { path: join(project, 'out/webpack') };
+  // Any warning fails, but for the hint that an asset is over 244 KiB.
+  const config = { mode: 'production', entry: './main.js', output, performance: false };
   const report = "(error, stats) => console.log(error ?? stats.toString('errors-warnings'))";
   expect(await node('--eval', `require('webpack')(${JSON.stringify(config)}, ${report})`)).toMatch(
     /compiled successfully/,
