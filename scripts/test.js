@@ -1,12 +1,14 @@
-// npm test                                   every stage but `hosts`, which is slow
+// npm test                                   every stage but `hosts` and `fuzz`, which are slow
 // npm test -- <stage> [its runner's arguments…]   such as `native '[flow]'` or `package editor`
-import { rmSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nativeTree } from './lib/cmake.js';
 import { buildPackage } from './lib/package.js';
 import { quit, root, run, runTool, step } from './lib/shell.js';
 import { ensureChromium, ensureFirefox } from './lib/toolchain.js';
 
+const sanitized = ['-DHISTOCUT_SANITIZE=ON', '-DCMAKE_BUILD_TYPE=None', '-DCMAKE_CXX_FLAGS=-O1 -g1'];
 const plainTree = () => nativeTree('native', '-DHISTOCUT_TESTS=ON');
 
 /** @type {Promise<void> | undefined} */
@@ -28,8 +30,36 @@ const stages = {
 
   sanitize(args) {
     step('C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer');
-    const flags = ['-DCMAKE_BUILD_TYPE=None', '-DCMAKE_CXX_FLAGS=-O1 -g1'];
-    runCatch2(nativeTree('sanitize', '-DHISTOCUT_TESTS=ON', '-DHISTOCUT_SANITIZE=ON', ...flags), args);
+    runCatch2(nativeTree('sanitize', '-DHISTOCUT_TESTS=ON', ...sanitized), args);
+  },
+
+  fuzz(args) {
+    step('libFuzzer under the sanitizers');
+    const { build, folder, env } = nativeTree(
+      'fuzz',
+      '-DHISTOCUT_FUZZ=ON',
+      '-DCMAKE_CXX_COMPILER=clang++',
+      ...sanitized,
+    );
+    build('histocut_fuzzer');
+    const corpus = join(folder, 'corpus');
+    // From nothing, libFuzzer takes minutes to get past the checks of every entry point.
+    if (mkdirSync(corpus, { recursive: true })) {
+      for (let seed = 0; seed < 300; seed++) writeFileSync(join(corpus, String(seed)), randomBytes(160));
+    }
+    const options = [
+      '-max_total_time=60',
+      '-max_len=200',
+      '-len_control=0',
+      '-timeout=60',
+      `-artifact_prefix=${folder}/`,
+    ];
+    // A path among the arguments is a saved input, to run again.
+    const inputs = args.some((arg) => !arg.startsWith('-')) ? [] : [corpus];
+    run(join(folder, 'tests/fuzz/histocut_fuzzer'), [...options, ...args, ...inputs], {
+      env,
+      stdio: 'inherit',
+    });
   },
 
   install() {
@@ -44,6 +74,7 @@ const stages = {
     cmake('-S', 'tests/install', '-B', consumer, '-G', 'Ninja', `-DCMAKE_PREFIX_PATH=${prefix}`);
     run('ninja', ['-C', consumer], { env });
     run(join(consumer, 'consumer'), [join(scratch, 'mask.png')], { env });
+    run(join(consumer, 'recipe'), [], { env, cwd: consumer });
   },
 
   async package(args) {
@@ -72,5 +103,5 @@ const stages = {
 const [chosen, ...args] = process.argv.slice(2);
 if (chosen && !(chosen in stages))
   quit(`There is no stage ${chosen}; the stages are ${Object.keys(stages).join(', ')}.`);
-const usual = Object.keys(stages).filter((name) => name !== 'hosts');
+const usual = Object.keys(stages).filter((name) => name !== 'hosts' && name !== 'fuzz');
 for (const name of chosen ? [chosen] : usual) await stages[name](args);

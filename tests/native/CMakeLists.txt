@@ -6,7 +6,7 @@ if(NOT Catch2_FOUND)
 endif()
 
 file(GLOB testSources CONFIGURE_DEPENDS *.cpp)
-add_executable(histocut_tests ${testSources})
+add_executable(histocut_tests ${testSources} ../fuzz/entry_points.cpp)
 target_link_libraries(histocut_tests PRIVATE histocut::io Catch2::Catch2WithMain)
 # The time goes into the library; optimising Catch2's macros only slows the build.
 target_compile_options(histocut_tests PRIVATE -O0)
