@@ -2,7 +2,7 @@ import { limits } from '#limits';
 import * as check from './check.js';
 import { HistocutError } from './error.js';
 import { call } from './runtime/call.js';
-import type { Controls, Convergence, Image } from './types.js';
+import type { CameraOptions, Controls, Convergence, Image } from './types.js';
 
 /** Depth along the optical axis: sensor units in a `Uint16Array`, or metres. 0 and NaN are missing. */
 export interface Depth {
@@ -28,16 +28,7 @@ export interface FitOptions extends Controls {
   seed?: number | undefined;
 }
 
-export interface PlaneOptions extends FitOptions {
-  /** Focal length in pixels. By default `fy`, or else a Kinect's: 525/640 of the longer side. */
-  fx?: number | undefined;
-  /** @default fx */
-  fy?: number | undefined;
-  /** The principal point; pixel centres are integers. By default the image's centre. */
-  cx?: number | undefined;
-  cy?: number | undefined;
-  /** Units of depth in a metre: by default 1000 for a `Uint16Array`, and 1 for a `Float32Array`. */
-  depthScale?: number | undefined;
+export interface PlaneOptions extends FitOptions, CameraOptions {
   /** A picture registered with the depth, and of its size. */
   color?: Image | undefined;
   /** The standard deviation of depth in metres, at the median depth. By default it is estimated. */

@@ -1,7 +1,7 @@
 import { limits } from '#limits';
 import * as check from './check.js';
 import { call } from './runtime/call.js';
-import type { Controls, Convergence, Image } from './types.js';
+import type { CameraOptions, Controls, Convergence, Image } from './types.js';
 
 /** `'auto'` is the most accurate and `'sgm'` the fastest. The other two are published energies. */
 export type StereoMethod = 'auto' | 'sgm' | 'expansion' | 'slanted';
@@ -86,15 +86,7 @@ export interface StereoRig extends Controls {
   disparityOffset?: number | undefined;
 }
 
-export interface PointCloudOptions extends Controls {
-  /** The focal lengths in pixels. Each defaults to the other, or else to a Kinect's field of view. */
-  fx?: number | undefined;
-  fy?: number | undefined;
-  /** The principal point, where pixel centres are integers. It defaults to the image's centre. */
-  cx?: number | undefined;
-  cy?: number | undefined;
-  /** Units of depth in a metre: by default 1000 for a `Uint16Array`, and 1 for a `Float32Array`. */
-  depthScale?: number | undefined;
+export interface PointCloudOptions extends Controls, CameraOptions {
   /** An image of the depth's size, such as the left view. */
   color?: Image | undefined;
 }

@@ -68,3 +68,16 @@ export interface Convergence {
   /** The total energy after each iteration. */
   trace: number[];
 }
+
+/** How a depth image's pixels and values become points. */
+export interface CameraOptions {
+  /** Focal length in pixels. By default `fy`, or else a Kinect's: 525/640 of the longer side. */
+  fx?: number | undefined;
+  /** @default fx */
+  fy?: number | undefined;
+  /** The principal point; pixel centres are integers. By default the image's centre. */
+  cx?: number | undefined;
+  cy?: number | undefined;
+  /** Units of depth in a metre: by default 1000 for a `Uint16Array`, and 1 for a `Float32Array`. */
+  depthScale?: number | undefined;
+}
