@@ -12,7 +12,12 @@ target_link_options(bridge PUBLIC
   -lexports.js # Keeps the names of imports and exports, so that one glue fits every module.
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sINCOMING_MODULE_JS_API=instantiateWasm
   -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sPOLYFILL=0
-  -sALLOW_MEMORY_GROWTH -sINITIAL_HEAP=4MB -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
+  -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=5MB -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
+if(HISTOCUT_SHARED_MEMORY)
+  target_sources(bridge PRIVATE bridge/threads.cpp)
+  target_link_options(bridge PUBLIC
+    -sSHARED_MEMORY -sIMPORTED_MEMORY -Wl,--export=__wasm_init_tls -sEXPORTED_FUNCTIONS=__emscripten_stack_restore)
+endif()
 option(HISTOCUT_PROFILE "Keep function names in the wasm, for profilers" OFF)
 if(HISTOCUT_PROFILE)
   target_link_options(bridge PUBLIC --profiling-funcs)

@@ -1,7 +1,7 @@
 # The core as the modules link it: `histocut` holds the loops over pixels and graphs, compiled for speed, and
 # `histocut_compact` the files that profiles show little time in, compiled for size.
 set(compact
-  "core/(array_checks|error|image)"
+  "core/(array_checks|error|image|team)"
   "cutout/(automatic|cutout|editor|ftr|grabcut|onecut|plane_edit|published|recipes)"
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes)"
@@ -14,6 +14,8 @@ list(JOIN compact "|" compact)
 set(compactSources ${coreSources})
 list(FILTER compactSources INCLUDE REGEX "/src/histocut/(${compact})\\.cpp$")
 list(REMOVE_ITEM coreSources ${compactSources})
+# bridge/threads.cpp takes its place.
+list(FILTER coreSources EXCLUDE REGEX "/src/histocut/core/threads\\.cpp$")
 
 set_property(TARGET histocut PROPERTY SOURCES ${coreSources})
 add_library(histocut_compact STATIC ${compactSources})

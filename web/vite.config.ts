@@ -15,9 +15,17 @@ const contentSecurityPolicy: Plugin = {
   ],
 };
 
+/** Cross-origin isolation, which lets the worker use threads. */
+const headers = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
 export default defineConfig({
   base: './',
   plugins: [contentSecurityPolicy],
+  server: { headers },
+  preview: { headers },
   build: {
     // The policy forbids data: addresses.
     assetsInlineLimit: 0,

@@ -1,14 +1,14 @@
-// Makes dist/ from the TypeScript and from the modules in build/wasm.
+// Makes dist/ from the TypeScript and from the modules in build/wasm and build/wasm-threads.
 import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { moduleOf, modules } from './cmake.js';
+import { moduleOf, modules, wasmBuilds } from './cmake.js';
 import { quit, root } from './shell.js';
 import { emitTypes } from './types.js';
 
 const source = join(root, 'wasm/src');
-const built = join(root, 'build/wasm/wasm');
+const built = (/** @type {string} */ suffix, /** @type {string} */ file) => join(root, `build/wasm${suffix}/wasm`, file);
 const dist = join(root, 'dist');
 
 /** Leaves an unchanged file alone, so that a running dev server does not reload. */
@@ -18,11 +18,11 @@ function publish(/** @type {string} */ path, /** @type {Uint8Array} */ contents)
   writeFileSync(path, contents);
 }
 
-/** Starts a module on the shared glue, which proves that they fit, and asks for its features' limits. */
-async function readLimits(/** @type {string} */ name) {
-  const { default: createBindings } = await import(pathToFileURL(join(built, 'glue.mjs')).href);
-  const compiled = new WebAssembly.Module(readFileSync(join(built, `${name}.wasm`)));
-  const bindings = await createBindings({
+/** Starts a module on its build's glue, which proves that they fit. @param {string} name @param {string} suffix */
+async function start(name, suffix) {
+  const { default: createBindings } = await import(pathToFileURL(built(suffix, 'glue.mjs')).href);
+  const compiled = new WebAssembly.Module(readFileSync(built(suffix, `${name}.wasm`)));
+  return createBindings({
     instantiateWasm(
       /** @type {any} */ imports,
       /** @type {(instance: WebAssembly.Instance) => void} */ receive,
@@ -32,40 +32,54 @@ async function readLimits(/** @type {string} */ name) {
       );
       if (missing.length > 0) {
         const names = missing.map((need) => need.name).join(', ');
-        quit(`${name}.wasm imports ${names}. Avoid that, or use it in wasm/bridge/glue.cpp too.`);
+        quit(`${name}${suffix}.wasm imports ${names}. Avoid that, or use it in wasm/bridge/glue.cpp too.`);
       }
       receive(new WebAssembly.Instance(compiled, imports));
     },
   });
-  return modules[name].map((feature) => [feature, bindings[`${feature}Limits`]?.({}, () => true).value]);
+  }
+
+/** What each of a module's features gives as its limits. */
+async function readLimits(/** @type {string} */ name) {
+  const [bindings] = await Promise.all(wasmBuilds.map((suffix) => start(name, suffix)));
+  const features = modules[name] ?? ['threads'];
+  return features.map((feature) => [feature, bindings[`${feature}Limits`]?.({}, () => true).value]);
 }
 
 /** The source of each module that wasm/src/generated.d.ts declares. */
-async function generate(/** @type {string[]} */ names) {
-  const limits = (await Promise.all(names.map(readLimits))).flat();
-  const urls = names.map((name) => `'${name}': () => new URL('../assets/${name}.wasm', import.meta.url)`);
+async function generate(/** @type {string[]} */ names, /** @type {string[]} */ files) {
+  const limits = (await Promise.all(['glue', ...names].map(readLimits))).flat();
+  const urls = files.map((name) => `'${name}': () => new URL('../assets/${name}.wasm', import.meta.url)`);
   return {
     '#limits': `export const limits = ${JSON.stringify(Object.fromEntries(limits))};`,
     '#modules': `export const moduleOf = ${JSON.stringify(moduleOf)};`,
     '#wasm-urls': `export const wasmUrls = { ${urls.join(', ')} };`,
-    // The glue never fetches its own module, and bundlers must not look for it.
-    '#glue': readFileSync(join(built, 'glue.mjs'), 'utf8').replaceAll('import.meta.url', '""'),
-  };
+    };
 }
+
+/** The glue never fetches its own module, and bundlers must not look for it. */
+const glueOf = (/** @type {string} */ suffix) => readFileSync(built(suffix, 'glue.mjs'), 'utf8').replaceAll('import.meta.url', '""');
 
 /**
  * @param {'node' | 'browser'} platform @param {string} name @param {string} entry
- * @param {Record<string, string>} generated
+ * @param {Record<string, string>} common
  */
-async function bundleFile(platform, name, entry, generated) {
-  const backend = `runtime/${name === 'worker' ? 'worker' : 'direct'}-backend.ts`;
+async function bundleFile(platform, name, entry, common) {
+  const hasThreads = platform === 'node' || name === 'threads';
+  /** @type {Record<string, string>} */
+  const generated = { ...common, '#glue': glueOf(wasmBuilds[Number(hasThreads)]) };
+  /** @type {Record<string, string>} The other names that start with # are files of the platform's folder. */
+  const aliases = {
+    '#backend': `runtime/${name === 'worker' ? 'worker' : 'direct'}-backend.ts`,
+    '#crew': `runtime/${hasThreads ? 'crew' : 'no-crew'}.ts`,
+  };
   /** @type {import('esbuild').Plugin} */
   const plugin = {
     name: 'histocut',
     setup(bundler) {
       bundler.onResolve({ filter: /^#/ }, ({ path }) => {
         if (path in generated) return { path, namespace: 'generated' };
-        return { path: join(source, path === '#backend' ? backend : `${platform}/${path.slice(1)}.ts`) };
+        return { path: join(source, aliases[path] ?? `${platform}/${path.slice(1)}.ts`) };
       });
       bundler.onLoad({ filter: /^#/, namespace: 'generated' }, ({ path }) => ({ contents: generated[path] }));
       bundler.onResolve({ filter: /^\.\.\/index\.js$/ }, ({ importer }) =>
@@ -89,17 +103,19 @@ async function bundleFile(platform, name, entry, generated) {
     plugins: [plugin],
     write: false,
   });
-  const folder = platform === 'browser' && name === 'thread' ? 'assets' : platform;
+  const folder = platform === 'browser' && name.startsWith('thread') ? 'assets' : platform;
   publish(join(dist, folder, `${name}.js`), outputFiles[0].contents);
 }
 
 export async function bundle() {
-  const names = Object.keys(modules).filter((name) => existsSync(join(built, `${name}.wasm`)));
-  const generated = await generate(names);
-  for (const name of names)
-    publish(join(dist, `assets/${name}.wasm`), readFileSync(join(built, `${name}.wasm`)));
+  const names = Object.keys(modules).filter((name) => existsSync(built('', `${name}.wasm`)));
+  const files = names.flatMap((name) => wasmBuilds.map((suffix) => name + suffix));
+  const generated = await generate(names, files);
+  for (const suffix of wasmBuilds) {
+   for (const name of names) publish(join(dist, `assets/${name}${suffix}.wasm`), readFileSync(built(suffix, `${name}.wasm`)));
+  }
   for (const file of readdirSync(join(dist, 'assets'))) {
-    if (file.endsWith('.wasm') && !(file.slice(0, -'.wasm'.length) in modules))
+    if (file.endsWith('.wasm') && !files.includes(file.slice(0, -'.wasm'.length)))
       rmSync(join(dist, 'assets', file));
   }
   for (const platform of /** @type {const} */ (['node', 'browser'])) {
@@ -109,7 +125,7 @@ export async function bundle() {
       shared: 'shared.ts',
       png: 'png.ts',
       thread: `${platform}/thread.ts`,
-      ...(platform === 'node' && { cli: 'cli/main.ts' }),
+      ...(platform === 'node' ? { cli: 'cli/main.ts' } : { threads: 'browser/threads.ts' }),
     };
     await Promise.all(
       Object.entries(entries).map(([name, entry]) => bundleFile(platform, name, entry, generated)),

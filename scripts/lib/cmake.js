@@ -39,10 +39,14 @@ function configure(name, env, [program, ...args]) {
   };
 }
 
-/** Configures build/wasm. */
-export function wasmTree() {
+/** The two builds of the wasm, by the ending of their files' names: with one thread, and with shared memory. */
+export const wasmBuilds = /** @type {const} */ (['', '-threads']);
+
+/** Configures build/wasm or build/wasm-threads. @param {(typeof wasmBuilds)[number]} suffix */
+export function wasmTree(suffix) {
+  const threads = `-DHISTOCUT_SHARED_MEMORY=${suffix ? 'ON' : 'OFF'}`;
   const profile = `-DHISTOCUT_PROFILE=${process.env.HISTOCUT_PROFILE ? 'ON' : 'OFF'}`;
-  return configure('wasm', wasmToolchain(), ['emcmake', 'cmake', profile]);
+  return configure(`wasm${suffix}`, wasmToolchain(), ['emcmake', 'cmake', profile, threads]);
 }
 
 /** Configures build/`name` for this machine. @param {string} name @param {string[]} options For CMake. */

@@ -1,4 +1,4 @@
-import { moduleOf, wasmTree } from './cmake.js';
+import { moduleOf, wasmBuilds, wasmTree } from './cmake.js';
 import { quit, step } from './shell.js';
 import { ensureDependencies } from './toolchain.js';
 
@@ -12,9 +12,9 @@ export async function buildPackage(
   const unknown = features.find((name) => !(name in moduleOf));
   if (unknown) quit(`There is no feature ${unknown}; the features are ${Object.keys(moduleOf).join(', ')}.`);
   ensureDependencies();
-  const tree = wasmTree();
+  
   step('Building the wasm (the first time, Emscripten also builds its libraries: a few minutes)');
-  tree.build('glue', ...features.map((feature) => moduleOf[feature]));
+  for (const suffix of wasmBuilds) wasmTree(suffix).build('glue', ...features.map((feature) => moduleOf[feature]));
   step('Bundling dist/');
   // Imported late, since it needs the dependencies.
   const { bundle } = await import('./bundle.js');

@@ -1,8 +1,9 @@
-// Emscripten writes JavaScript for just the imports that a module has. This module is never run: it uses all
-// of the bridge, so that its JavaScript serves the others. The build fails on a module that needs more.
+// Emscripten writes JavaScript for just the imports that a module has. This module is not shipped: it uses
+// all of the bridge, so that its JavaScript serves the others. The build fails on a module that needs more.
 #include <cstdlib>
 
 #include "bridge/bridge.hpp"
+#include "histocut/core/threads.hpp"
 
 namespace histocut::wasm {
 namespace {
@@ -15,9 +16,15 @@ Reply useEverything(const Request& request, const ProgressCallback& onProgress) 
   return Reply(Convergence{}).push(request.marks(request.image())).push(true).push(Reply::null());
 }
 
+/// The build reads these, as it does each feature's limits.
+Reply threadLimits(const Request&, const ProgressCallback&) {
+  return Reply().set("most", threads::limit).set("byDefault", threads::defaultLimit);
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(glue) {
+  expose<threadLimits>("threadsLimits");
   expose<useEverything>("useEverything");
 }
 

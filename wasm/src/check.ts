@@ -1,5 +1,6 @@
 // Checks of shape and type. Each returns its value in the form that wasm/bridge reads, without copying any
 // typed array. The rules about values are the core's.
+import { limits } from '#limits';
 import { HistocutError } from './error.js';
 import type { Bytes, Controls, Image } from './types.js';
 
@@ -85,6 +86,7 @@ const controls = {
     (value) => typeof (value as AbortSignal | null)?.aborted === 'boolean',
   ),
   onProgress: rule('a function', (value) => typeof value === 'function'),
+ threads: rule<number>(`a whole number from 1 to ${limits.threads.most}`, (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= limits.threads.most),
 };
 
 /** A function's last argument. It, and any of its fields, may be left out. `Controls` are always allowed. */

@@ -2,7 +2,8 @@
 // then rebuilt from the image and the edits kept here, which always give the same masks.
 import type { EditResult } from './editor.js';
 import { HistocutError } from './error.js';
-import { run, snapshot } from './runtime/call.js';
+import { run } from './runtime/call.js';
+import { snapshot } from './runtime/copies.js';
 import { Task } from './runtime/task.js';
 import type { Box, Convergence, Image } from './types.js';
 

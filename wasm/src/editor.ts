@@ -49,10 +49,12 @@ class QueuedEditor implements Editor {
   readonly mask: Uint8Array<ArrayBuffer>;
   readonly width: number;
   readonly height: number;
+  readonly #threads: number | undefined;
   #session: EditorSession | undefined;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor(session: EditorSession, { width, height }: Image) {
+  constructor(session: EditorSession, { width, height }: Image, threads: number | undefined) {
+ this.#threads = threads;
     this.mask = session.mask;
     this.width = width;
     this.height = height;
@@ -101,7 +103,8 @@ class QueuedEditor implements Editor {
     const session = this.#session;
     if (!session) throw new HistocutError('invalid-input', 'the editor has been disposed');
     return supervise(check.options(controls), (task) => {
-      const result = this.#queue.then(() => operate(session, task));
+ task.threads ??= this.#threads;
+ const result = this.#queue.then(() => operate(session, task));
       // Naming `this` also keeps the editor from being finalised while it works.
       this.#queue = result.then(
         () => this,
@@ -114,10 +117,10 @@ class QueuedEditor implements Editor {
 
 /** Opens an image for editing. Call `dispose` when done. */
 export async function createEditor(image: Image, options?: EditorOptions): Promise<Editor> {
-  const { signal, onProgress, ...setup } = cutoutRequest(image, options, {
+  const { signal, onProgress, threads, ...setup } = cutoutRequest(image, options, {
     mask: check.mask(limits.cutout.auto),
   });
-  return supervise({ signal, onProgress }, async (task) => {
-    return new QueuedEditor(await EditorSession.open(setup, task), setup.image);
+  return supervise({ signal, onProgress, threads }, async (task) => {
+    return new QueuedEditor(await EditorSession.open(setup, task), setup.image, threads);
   });
 }

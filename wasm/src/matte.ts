@@ -22,7 +22,9 @@ export interface Matte {
 /** A cut-out result or an editor has a `mask` too, so it may stand for the options. */
 function spelledOut(options: MatteOptions | undefined): MatteOptions | undefined {
   const isMask = ArrayBuffer.isView(options?.mask) && 'width' in options && !('trimap' in options);
-  return isMask ? { mask: options as Mask, signal: options.signal, onProgress: options.onProgress } : options;
+  if (!isMask) return options;
+ const { signal, onProgress, threads } = options;
+ return { mask: options as Mask, signal, onProgress, threads };
 }
 
 /** Soft alpha for hair, fur and blurred edges, and the object's colours without a halo. */

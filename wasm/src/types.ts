@@ -48,6 +48,11 @@ export interface Controls {
   signal?: AbortSignal | undefined;
   /** Called with the fraction done, which never falls. If it throws, the call rejects with that error. */
   onProgress?: ((fraction: number) => void) | undefined;
+  /**
+   * The most threads to use, from 1 to 64: by default one for each core, up to 8. It never changes a result.
+   * Browsers have threads only in `histocut/worker` on a cross-origin-isolated page.
+   */
+  threads?: number | undefined;
 }
 
 /** An energy by term, each with its weight applied. A term that the energy does not have is absent. */

@@ -8,6 +8,6 @@ namespace histocut {
 /// The default method. It alternates between colour histograms and cuts on a reduced photo, guided by where
 /// the evidence puts the object, then solves the boundary at each finer level.
 CutoutResult automaticCut(const Pyramid& pyramid, const Score& score, const Evidence& evidence,
-                          const CutoutOptions& options, const Progress& progress);
+                          const CutoutOptions& options, Team& team, const Progress& progress);
 
 }  // namespace histocut

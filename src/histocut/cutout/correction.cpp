@@ -7,7 +7,6 @@
 #include "histocut/cutout/appearance.hpp"
 #include "histocut/cutout/placement.hpp"
 #include "histocut/cutout/refine.hpp"
-
 #include "histocut/image/distance.hpp"
 #include "histocut/image/runs.hpp"
 
@@ -43,23 +42,25 @@ class Corrector {
     reach_ = boxed ? *evidence.box : pyramid.bounds();
   }
 
-  Patch run(const CutoutOptions& options, const Progress& progress) const {
+  Patch run(const CutoutOptions& options, Team& team, const Progress& progress) const {
     if (seeds_.empty()) return {};
     for (int margin = firstMargin;; margin *= 2) {
       const Rect area = seedBounds_.grown(margin).intersection(pyramid_.bounds());
       const bool whole = area == pyramid_.bounds();
       const int level = levelWithin(area, scenePixels);
       const Window window{level, atLevel(area, level)};
-      const Plane<float> distances = signedDistance(settled(window));
-      const float depth = depthOfSeeds(distances, window);
+      const Mask own = settled(window);
+ const Mask seeds = seedsIn(window);
+ const Plane<float> distances = signedDistance(own);
+ const float depth = depthOfSeeds(seeds, distances);
       if (!whole && marginInDepths * depth * static_cast<float>(1 << level) > static_cast<float>(margin))
         continue;
 
       progress.report(0);
       const Scene scene(pyramid_, window, correctionRecipe.scene, Adjustments(options));
-      const Mask gained = solve(scene, distances, depth);
-      if (pyramid_.reachesEdge(window, boundsOf(gained).shifted(window.area.left, window.area.top))) continue;
-      return toFullSize(scene.adjustments, window, gained, progress);
+      const Mask gained = solve(scene, own, seeds, distances, depth);
+      if (pyramid_.reachesEdge(window, window.toLevel(boundsOf(gained)))) continue;
+      return toFullSize(scene.adjustments, window, gained, team, progress);
     }
   }
 
@@ -75,10 +76,7 @@ class Corrector {
   Mask seedsIn(const Window& window) const {
     Mask seeds(window.width(), window.height());
     for (const Rect& run : seeds_)
-      seeds.fill(atLevel(run, window.level)
-                     .shifted(-window.area.left, -window.area.top)
-                     .intersection(seeds.bounds()),
-                 255);
+      seeds.fill(window.touching(run), 255);
     return seeds;
   }
 
@@ -91,18 +89,17 @@ class Corrector {
       marks.data[i] = (own.data[i] | seeds.data[i]) != 0 ? objectMark : opposed;
     }
     markOutside(marks, window, reach_);
-    if (pyramid_.hasTransparency()) markTransparent(marks, pyramid_.read(window));
+    markTransparent(marks, pyramid_, window);
     return marks;
   }
 
   /// How far the stroke gets from the present boundary, which hints at the size of the mistake.
-  float depthOfSeeds(const Plane<float>& distances, const Window& window) const {
-    const Mask seeds = seedsIn(window);
+  static float depthOfSeeds(const Mask& seeds, const Plane<float>& distances) {
     float depth = 2;
     for (const Run& run : findRuns(seeds)) {
       for (int x = run.left; x < run.right; ++x) depth = std::max(depth, distances(x, run.y));
     }
-    return std::min(depth, static_cast<float>(std::max(window.width(), window.height())) / 2);
+    return std::min(depth, static_cast<float>(std::max(seeds.width, seeds.height)) / 2);
   }
 
   /// How likely each pixel is to be part of the mistake, from where it lies.
@@ -139,9 +136,7 @@ class Corrector {
   static float expectedSize(float depth) { return 10 * std::sqrt(depth * std::sqrt(depth / 10)); }
 
   /// The pixels of the scene that change side.
-  Mask solve(const Scene& scene, const Plane<float>& distances, float depth) const {
-    const Mask own = settled(scene.window);
-    const Mask seeds = seedsIn(scene.window);
+  Mask solve(const Scene& scene, const Mask& own, const Mask& seeds, const Plane<float>& distances, float depth) const {
     const Plane<uint8_t> marks = constraints(scene.window, own, seeds);
     const Plane<float> placement = placementGains(scene, marks, seeds, distances, depth);
     Plane<float> belief =
@@ -168,12 +163,12 @@ class Corrector {
     keepPiecesTouching(cut, seeds);
   }
 
-  Patch toFullSize(const Adjustments& user, Window window, Mask gained, const Progress& progress) const {
+  Patch toFullSize(const Adjustments& user, Window window, Mask gained, Team& team, const Progress& progress) const {
     constexpr int leeway = 3;
     while (window.level > 0) {
       const Rect busy = boundsOf(gained).grown(leeway + 3).intersection(gained.bounds());
       gained = gained.crop(busy);
-      window.area = busy.shifted(window.area.left, window.area.top);
+      window = window.within(busy);
       // The old boundary is known more finely than the change, which must close up to it.
       Mask covered = settled(window);
       const Mask allowed = dilated(gained, leeway);
@@ -188,7 +183,7 @@ class Corrector {
           [](uint8_t mark, uint8_t near) { return mark == unmarked && near == 0 ? backgroundMark : mark; });
       Mask guess = doubled(covered, window.width(), window.height());
       imposeMarks(guess, marks);
-      gained = refine(pyramid_, window, std::move(guess), marks, user, levelShare(progress, window.level));
+      gained = refine(pyramid_, window, std::move(guess), marks, user, team, levelShare(progress, window.level));
       keepGained(gained, own, seeds);
     }
 
@@ -211,8 +206,8 @@ class Corrector {
 }  // namespace
 
 Patch correct(const Pyramid& pyramid, const Evidence& evidence, const Mask& mask, const Patch& stroke,
-              uint8_t label, const CutoutOptions& options, const Progress& progress) {
-  return Corrector(pyramid, evidence, mask, stroke, label).run(options, progress);
+              uint8_t label, const CutoutOptions& options, Team& team, const Progress& progress) {
+  return Corrector(pyramid, evidence, mask, stroke, label).run(options, team, progress);
 }
 
 }  // namespace histocut

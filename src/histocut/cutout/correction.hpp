@@ -16,6 +16,6 @@ struct Patch {
 /// connected to the stroke change, and only to its label. The work is done in a window around the stroke,
 /// which grows until the change fits inside it.
 Patch correct(const Pyramid& pyramid, const Evidence& evidence, const Mask& mask, const Patch& stroke,
-              uint8_t label, const CutoutOptions& options, const Progress& progress);
+              uint8_t label, const CutoutOptions& options, Team& team, const Progress& progress);
 
 }  // namespace histocut

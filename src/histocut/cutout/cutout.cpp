@@ -9,9 +9,10 @@ namespace {
 
 CutoutResult solve(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
                    const Progress& progress) {
-  if (options.method != CutoutMethod::Auto) return publishedCut(image, evidence, options, progress);
-  const Pyramid pyramid(image);
-  return automaticCut(pyramid, Score(pyramid, options), evidence, options, progress);
+ Team team(options.threads);
+ if (options.method != CutoutMethod::Auto) return publishedCut(image, evidence, options, progress);
+  const Pyramid pyramid(image, team);
+  return automaticCut(pyramid, Score(pyramid, options), evidence, options, team, progress);
 }
 
 }  // namespace
@@ -33,7 +34,8 @@ CutoutResult cutout(const ImageView& image, const CutoutOptions& options) {
 Energy evaluateEnergy(const ImageView& image, const MaskView& mask, const CutoutOptions& options) {
   const Evidence evidence = readEvidence(image, options);
   requireMask(mask, image);
-  if (options.method == CutoutMethod::Auto) return Score(Pyramid(image), options).of(mask);
+  Team team(options.threads);
+ if (options.method == CutoutMethod::Auto) return Score(Pyramid(image, team), options).of(mask);
   return publishedEnergy(image, mask, evidence, options);
 }
 

@@ -48,6 +48,7 @@ struct CutoutOptions {
   bool contrast = true;  ///< false gives the plain Potts term.
   int maxIterations = 200;
 
+  std::optional<int> threads{};  ///< By default one for each core, up to 8. It never changes the result.
   ProgressCallback onProgress{};
 };
 

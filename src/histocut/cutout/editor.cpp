@@ -41,11 +41,11 @@ struct Editor::State {
     Convergence outcome;
   };
 
-  State(Image photo, Evidence given, const EditorOptions& settings)
+  State(Image photo, Evidence given, const EditorOptions& settings, Team& team)
       : image(std::move(photo)),
         evidence(std::move(given)),
         options(weightsOf(settings)),
-        pyramid(image),
+        pyramid(image, team),
         score(pyramid, options),
         mask(image.width, image.height),
         startsFromMask(settings.mask) {
@@ -55,9 +55,9 @@ struct Editor::State {
     Step first{.mask = {}, .marks = {}, .box = evidence.box, .outcome = {}};
     first.hasObject =
         settings.mask || evidence.box || evidence.prior || (marksPresent(evidence.marks) & objectMark) != 0;
-    if (settings.mask) startFrom(*settings.mask, progress);
+    if (settings.mask) startFrom(*settings.mask, team, progress);
     if (first.hasObject && !settings.mask) {
-      CutoutResult result = cutAfresh(progress.part(0, 0.99));
+      CutoutResult result = cutAfresh(team, progress.part(0, 0.99));
       mask = std::move(result.mask);
       first.outcome = std::move(result);
     } else {
@@ -74,7 +74,7 @@ struct Editor::State {
   }
 
   /// Takes the mask, clips it to the box, and applies the marks to it as two corrections.
-  void startFrom(const MaskView& start, const Progress& progress) {
+  void startFrom(const MaskView& start, Team& team, const Progress& progress) {
     const Rect box = evidence.box.value_or(mask.bounds());
     for (int y = box.top; y < box.bottom; ++y) {
       std::transform(&start(box.left, y), &start(box.left, y) + box.width(), &mask(box.left, y),
@@ -82,15 +82,14 @@ struct Editor::State {
     }
     for (const uint8_t label : {backgroundMark, objectMark}) {
       const Patch marked{whereMarked(evidence.marks, label), mask.bounds()};
-      const Patch patch = correct(pyramid, evidence, mask, marked, label, options,
-                                  progress.part(0.4 * (label - 1), 0.4 * label));
+      const Patch patch = correct(pyramid, evidence, mask, marked, label, options, team, progress.part(0.4 * (label - 1), 0.4 * label));
       mask.paste(patch.values, patch.area.left, patch.area.top);
     }
   }
 
-  CutoutResult cutAfresh(const Progress& progress) const {
+  CutoutResult cutAfresh(Team& team, const Progress& progress) const {
     requireEnough(evidence, options.method);
-    return options.method == CutoutMethod::Auto ? automaticCut(pyramid, score, evidence, options, progress)
+    return options.method == CutoutMethod::Auto ? automaticCut(pyramid, score, evidence, options, team, progress)
                                                 : publishedCut(image, evidence, options, progress);
   }
 
@@ -113,16 +112,17 @@ struct Editor::State {
   EditResult perform(Step step, const Patch* stroke, uint8_t label, const ProgressCallback& onProgress) {
     const Progress progress(onProgress);
     progress.report(0);
-    if (history.capacity() == history.size()) history.reserve(2 * history.size());
+ Team team(options.threads);
+ if (history.capacity() == history.size()) history.reserve(2 * history.size());
     toggle(step, step.box);
     try {
       if (stroke != nullptr) {
-        const Patch patch = correct(pyramid, evidence, mask, *stroke, label, options, progress.part(0, 0.99));
+        const Patch patch = correct(pyramid, evidence, mask, *stroke, label, options, team, progress.part(0, 0.99));
         step.mask = PlaneEdit(mask, patch.values, patch.area.left, patch.area.top);
         step.mask.toggle(mask);
         step.outcome = describeMask();
       } else {
-        CutoutResult result = cutAfresh(progress.part(0, 0.99));
+        CutoutResult result = cutAfresh(team, progress.part(0, 0.99));
         step.mask = PlaneEdit(mask, result.mask, 0, 0);
         step.mask.toggle(mask);
         step.outcome = std::move(result);
@@ -163,7 +163,8 @@ struct Editor::State {
 Editor::Editor(Image image, const EditorOptions& options) {
   Evidence evidence = readEvidence(image, options);
   if (options.mask) requireMask(*options.mask, image);
-  state_ = std::make_unique<State>(std::move(image), std::move(evidence), options);
+  Team team(options.threads);
+ state_ = std::make_unique<State>(std::move(image), std::move(evidence), options, team);
 }
 
 Editor::Editor(Editor&&) noexcept = default;

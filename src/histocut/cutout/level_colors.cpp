@@ -22,8 +22,7 @@ struct LevelColors::Sample {
     Pixels neighbours = pixels;
     for (int j = 0; j < pixels.height; ++j) {
       const int y = area.top + j * step;
-      const Pixels row = pyramid.read(
-          {window.level, Rect{area.left, y, area.right, y + 1}.shifted(window.area.left, window.area.top)});
+      const Pixels row = pyramid.read(window.within({area.left, y, area.right, y + 1}));
       for (int i = 0; i < pixels.width; ++i) {
         pixels(i, j) = row.data[i * step];
         neighbours(i, j) = row.data[std::min(i * step + 1, row.width - 1)];
@@ -76,7 +75,7 @@ LevelColors::Histogram LevelColors::logRatios(const Histograms& shares) const {
   return ratios;
 }
 
-LevelColors::Gains LevelColors::gainsIn(const Pixels& tile, const Plane<float>& sides) {
+LevelColors::Gains LevelColors::gainsIn(const Pixels& tile, const Plane<float>& sides) const {
   const Plane<uint8_t> bins = palette_.binsOf(tile);
   Histograms counts{};
   for (size_t i = 0; i < bins.data.size(); i += 3) {

@@ -19,7 +19,7 @@ class LevelColors {
     Plane<float> overall;  ///< Under the level's alone.
   };
   /// `sides` runs from -1 for sure background to 1 for sure object.
-  Gains gainsIn(const Pixels& tile, const Plane<float>& sides);
+  Gains gainsIn(const Pixels& tile, const Plane<float>& sides) const;
 
   /// The mean squared difference between neighbours, plus 1.
   float meanSquare() const { return meanSquare_; }

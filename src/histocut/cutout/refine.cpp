@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "histocut/core/math.hpp"
 #include "histocut/cutout/appearance.hpp"
@@ -32,8 +33,11 @@ bool isBeyondBand(float side) {
 /// The tiles that wait to be solved, each at most `maxVisits` times.
 class TileQueue {
  public:
-  TileQueue(int width, int height)
-      : bounds_{0, 0, width, height}, states_(divideUp(width, tileSize), divideUp(height, tileSize)) {}
+  explicit TileQueue(const Rect& bounds) : bounds_(bounds), states_(divideUp(bounds.right, tileSize), divideUp(bounds.bottom, tileSize)) {}
+
+  Rect tileAt(int column, int row) const {
+    return bounds_.intersection({column * tileSize, row * tileSize, (column + 1) * tileSize, (row + 1) * tileSize});
+  }
 
   void addTouching(const Rect& area) {
     const Rect pixels = area.intersection(bounds_);
@@ -44,21 +48,14 @@ class TileQueue {
         if (state.waiting || state.visits == maxVisits) continue;
         state.waiting = true;
         ++state.visits;
-        tiles_.push_back(
-            Rect{column * tileSize, row * tileSize, (column + 1) * tileSize, (row + 1) * tileSize}
-                .intersection(bounds_));
+        tiles_.push_back(tileAt(column, row));
       }
     }
   }
 
-  bool empty() const { return next_ == tiles_.size(); }
-  double fractionDone() const { return static_cast<double>(next_) / static_cast<double>(tiles_.size()); }
-
-  Rect take() {
-    const Rect tile = tiles_[next_++];
-    states_(tile.left / tileSize, tile.top / tileSize).waiting = false;
-    return tile;
-  }
+  bool empty() const { return tiles_.empty(); }
+  std::vector<Rect> takeAll() { return std::exchange(tiles_, {}); }
+  void markSolved(const Rect& tile) { states_(tile.left / tileSize, tile.top / tileSize).waiting = false; }
 
  private:
   static constexpr int maxVisits = 3;
@@ -70,7 +67,7 @@ class TileQueue {
   Rect bounds_;
   Plane<State> states_;
   std::vector<Rect> tiles_;
-  size_t next_ = 0;
+  
 };
 
 /// Whether the area has a boundary, and any pixel that may change.
@@ -106,7 +103,7 @@ void dropNewPieces(Mask& mask, const Mask& guess) {
   gaps.paintAllBut(gaps.touching(inverted(guess)), mask, 255);
 }
 
-Mask solveTile(const Pixels& pixels, LevelColors& colors, const Adjustments user, const Mask& guess,
+Mask solveTile(const Pixels& pixels, const LevelColors& colors, const Adjustments user, const Mask& guess,
                const Plane<float>& sides, const Plane<uint8_t>& marks) {
   const RefinementRecipe recipe = refinementRecipe;
 
@@ -142,41 +139,47 @@ Mask solveTile(const Pixels& pixels, LevelColors& colors, const Adjustments user
   return cut;
 }
 
+/// Solves one tile of `mask` in place. Returns where a thin part that was found beyond the band leaves the tile.
+std::vector<Run> refineTile(const Pyramid& pyramid, const Window& window, const Rect& core, Mask& mask,
+    const Plane<uint8_t>& marks, const LevelColors& colors, const Adjustments& user) {
+  const Rect tile = core.grown(overlap).intersection(mask.bounds());
+  const Rect coreInTile = core.shifted(-tile.left, -tile.top);
+  const Mask guess = mask.crop(tile);
+  const Plane<float> sides = blurredSides(guess);
+  Mask cut = solveTile(toOpponent(pyramid.read(window.within(tile))), colors, user, guess, sides, marks.crop(tile));
+  mask.paste(cut.crop(coreInTile), core.left, core.top);
+
+  for (size_t i = 0; i < cut.data.size(); ++i)
+    cut.data[i] = isBeyondBand(sides.data[i]) ? cut.data[i] ^ guess.data[i] : 0;
+  cut.fill(coreInTile, 0);
+  std::vector<Run> exits = findRuns(cut);
+  for (Run& run : exits) run = {run.y + tile.top, run.left + tile.left, run.right + tile.left};
+  return exits;
+}
+
 }  // namespace
 
 Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane<uint8_t>& marks,
-            const Adjustments& user, const Progress& progress) {
-  TileQueue queue(mask.width, mask.height);
-  for (int top = 0; top < mask.height; top += tileSize) {
-    for (int left = 0; left < mask.width; left += tileSize) {
-      const Rect tile{left, top, left + tileSize, top + tileSize};
-      if (isOpen(mask, marks, tile.grown(2).intersection(mask.bounds()))) queue.addTouching(tile);
-    }
-  }
-
+            const Adjustments& user, Team& team, const Progress& progress) {
+  TileQueue queue(mask.bounds());
+  Mask open(divideUp(mask.width, tileSize), divideUp(mask.height, tileSize));
+  team.forEachRow(std::min(mask.width, 1 << 16) * tileSize, open.height, [&](int row) {
+      for (int column = 0; column < open.width; ++column)
+        open(column, row) = isOpen(mask, marks, queue.tileAt(column, row).grown(2).intersection(mask.bounds()));
+});
+  for (const Run& run : findRuns(open)) queue.addTouching(queue.tileAt(run.left, run.y).hull(queue.tileAt(run.right - 1, run.y)));
   if (queue.empty()) return mask;
 
-  LevelColors colors(pyramid, window, mask);
-  double done = 0;
-  for (int solved = 1; !queue.empty(); ++solved) {
-    const Rect core = queue.take();
-    const Rect tile = core.grown(overlap).intersection(mask.bounds());
-    const Rect coreInTile = core.shifted(-tile.left, -tile.top);
-    const Mask guess = mask.crop(tile);
-    const Plane<float> sides = blurredSides(guess);
-    const Pixels pixels =
-        toOpponent(pyramid.read({window.level, tile.shifted(window.area.left, window.area.top)}));
-    Mask cut = solveTile(pixels, colors, user, guess, sides, marks.crop(tile));
-    mask.paste(cut.crop(coreInTile), core.left, core.top);
-
-    // A thin part that was found beyond the band is followed into the tiles that it enters.
-    for (size_t i = 0; i < cut.data.size(); ++i)
-      cut.data[i] = isBeyondBand(sides.data[i]) ? cut.data[i] ^ guess.data[i] : 0;
-    cut.fill(coreInTile, 0);
-    for (const Run& run : findRuns(cut)) queue.addTouching(run.bounds().shifted(tile.left, tile.top));
-    if (solved % 64 == 0) {
-      done = std::max(done, queue.fractionDone());
-      progress.report(done);
+  const LevelColors colors(pyramid, window, mask);
+  for (Progress left = progress; !queue.empty(); left = left.part(0.8, 1)) {
+    const std::vector<Rect> tiles = queue.takeAll();
+    std::vector<std::vector<Run>> exits(tiles.size());
+    const auto solve = [&](int i, int) { exits[i] = refineTile(pyramid, window, tiles[i], mask, marks, colors, user); };
+    team.forEachArea(tiles, overlap, solve, {left.part(0, 0.8), 64});
+    // Thin parts are followed into the tiles that they enter, unless those were solved afterwards.
+    for (size_t i = 0; i < tiles.size(); ++i) {
+      queue.markSolved(tiles[i]);
+      for (const Run& run : exits[i]) queue.addTouching(run.bounds());
     }
   }
   return mask;

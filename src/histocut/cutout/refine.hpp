@@ -8,7 +8,7 @@ namespace histocut {
 /// mask covers the window and obeys the marks. The graphs' memory is constant, and their time follows the
 /// boundary.
 Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane<uint8_t>& marks,
-            const Adjustments& user, const Progress& progress);
+            const Adjustments& user, Team& team, const Progress& progress);
 
 /// The share of progress for refining one level: each costs twice the one before.
 inline Progress levelShare(const Progress& progress, int level) {

@@ -85,15 +85,16 @@ Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window) {
   return reduced;
 }
 
-void markTransparent(Plane<uint8_t>& marks, const Pixels& pixels) {
-  std::ranges::transform(marks.data, pixels.data, marks.data.begin(), [](uint8_t mark, uint32_t pixel) {
+void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window) {
+ if (!pyramid.hasTransparency()) return;
+ std::ranges::transform(marks.data, pyramid.read(window).data, marks.data.begin(), [](uint8_t mark, uint32_t pixel) {
     return mark == unmarked && pixel == transparent ? backgroundMark : mark;
   });
 }
 
 void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area) {
   const Rect inside =
-      atLevel(area, window.level).shifted(-window.area.left, -window.area.top).intersection(marks.bounds());
+      window.touching(area);
   for (int y = 0; y < marks.height; ++y) {
     uint8_t* row = marks.row(y);
     if (y >= inside.top && y < inside.bottom) {

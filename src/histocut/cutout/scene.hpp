@@ -65,7 +65,7 @@ void toAffinities(float* squares, int count, float floor, Spread spreadAt) {
 Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window);
 
 /// Marks as background the unmarked pixels that are transparent.
-void markTransparent(Plane<uint8_t>& marks, const Pixels& pixels);
+void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window);
 
 /// Marks as background the unmarked pixels of a window that lie wholly outside `area` of the image.
 void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area);

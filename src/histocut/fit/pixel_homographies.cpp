@@ -31,9 +31,10 @@ struct View {
   int level;
   Pixels pixels;
 
-  explicit View(const ImageView& image)
-      : level(levelWithin(image.bounds(), workingPixels)),
-        pixels(Pyramid(image).read({level, atLevel(image.bounds(), level)})) {}
+  explicit View(const ImageView& image) : level(levelWithin(image.bounds(), workingPixels)) {
+ Team alone(1);
+ pixels = Pyramid(image, alone).read({level, atLevel(image.bounds(), level)});
+}
 
   Homography fromImage() const {
     const double scale = 1.0 / (1 << level);

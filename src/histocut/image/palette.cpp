@@ -120,13 +120,17 @@ uint8_t Palette::nearest(uint32_t pixel) const {
   return std::min({best[0], best[1], best[2], best[3]}) & 255;
 }
 
-Plane<uint8_t> Palette::binsOf(const Pixels& pixels) {
+Plane<uint8_t> Palette::binsOf(const Pixels& pixels) const {
   Plane<uint8_t> bins(pixels.width, pixels.height);
   uint8_t* binOfCell = binOfCell_.data();
   uint8_t* to = bins.data.data();
   for (const uint32_t pixel : pixels.data) {
-    uint8_t& bin = binOfCell[(pixel >> 2 & 0x3f) | (pixel >> 4 & 0xfc0) | (pixel >> 6 & 0x3f000)];
-    if (bin == notLookedUp) bin = nearest(pixel);
+    uint8_t* const known = &binOfCell[(pixel >> 2 & 0x3f) | (pixel >> 4 & 0xfc0) | (pixel >> 6 & 0x3f000)];
+    uint8_t bin = __atomic_load_n(known, __ATOMIC_RELAXED);
+ if (bin == notLookedUp) {
+ bin = nearest(pixel);
+ __atomic_store_n(known, bin, __ATOMIC_RELAXED);
+}
     *to++ = bin;
   }
   return bins;

@@ -19,8 +19,8 @@ class Palette {
 
   /// A multiple of four; the last few bins may be unused.
   int size() const { return static_cast<int>(centres_[0].size()); }
-  /// The nearest bin of each pixel. Answers are remembered, so later calls are faster.
-  Plane<uint8_t> binsOf(const Pixels& pixels);
+  /// The nearest bin of each pixel. Answers are remembered, so later calls are faster. Threads may share it.
+  Plane<uint8_t> binsOf(const Pixels& pixels) const;
   /// Spreads each of size() counts over the bins of similar colour, keeping their sum.
   void smooth(const float* counts, float* smoothed) const;
 
@@ -30,7 +30,7 @@ class Palette {
 
   std::array<std::vector<float>, 3> centres_;
   std::vector<float> kernel_;
-  std::vector<uint8_t> binOfCell_;  ///< For a 64³ grid over the colours.
+  mutable std::vector<uint8_t> binOfCell_;  ///< For a 64³ grid over the colours.
 };
 
 }  // namespace histocut

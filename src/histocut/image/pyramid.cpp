@@ -1,6 +1,7 @@
 #include "histocut/image/pyramid.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd.hpp"
@@ -58,16 +59,18 @@ bool halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t
 
 }  // namespace
 
-Pyramid::Pyramid(const ImageView& image) : image_(image) {
+Pyramid::Pyramid(const ImageView& image, Team& team) : image_(image) {
+ std::atomic<bool> sawTransparency;
   for (int level = 0; bounds(level).area() > 1; ++level) {
     const Rect whole = bounds(level);
     Pixels half(divideUp(whole.right, 2), divideUp(whole.bottom, 2));
-    for (int y = 0; y < half.height; ++y) {
+    team.forEachRow(half.width, half.height, [&](int y) {
       const Pixels rows = read({level, {0, 2 * y, whole.right, std::min(2 * y + 2, whole.bottom)}});
-      hasTransparency_ |= halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, half.row(y));
-    }
-    reductions_.push_back(std::move(half));
-  }
+      if (halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, half.row(y))) sawTransparency = true;
+});
+ reductions_.push_back(std::move(half));
+}
+ hasTransparency_ = sawTransparency;
 }
 
 Pixels Pyramid::read(const Window& window) const {
@@ -111,10 +114,10 @@ Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window)
   return gathered;
 }
 
-Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height) {
-  Plane<uint8_t> result(width, height);
+Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int top) {
+ Plane<uint8_t> result(width, height);
   for (int y = 0; y < height; ++y) {
-    const uint8_t* from = plane.row(y / 2);
+    const uint8_t* from = plane.row((top + y) / 2);
     uint8_t* to = result.row(y);
     for (int x = 0; x < width / 2; ++x) simd::store(to + 2 * x, static_cast<uint16_t>(from[x] * 0x0101));
     to[width - 1] = from[(width - 1) / 2];

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "histocut/core/team.hpp"
 #include "histocut/image/pixels.hpp"
 
 namespace histocut {
@@ -33,12 +34,20 @@ struct Window {
 
   int width() const { return area.width(); }
   int height() const { return area.height(); }
+
+  /// A rectangle of the level, counted from the window's corner, and the reverse.
+  Rect toLocal(const Rect& part) const { return part.shifted(-area.left, -area.top); }
+  Rect toLevel(const Rect& part) const { return part.shifted(area.left, area.top); }
+  /// The window's own pixels that touch `part` of the image.
+  Rect touching(const Rect& part) const { return toLocal(atLevel(part, level).intersection(area)); }
+  /// A smaller window, from the window's own coordinates.
+  Window within(const Rect& part) const { return {level, toLevel(part)}; }
 };
 
 /// An image at every power-of-two reduction. It refers to the image, and adds a third of its RGBA size.
 class Pyramid {
  public:
-  explicit Pyramid(const ImageView& image);
+  Pyramid(const ImageView& image, Team& team);
 
   Rect bounds(int level = 0) const { return atLevel(image_.bounds(), level); }
   /// A reduced pixel is the mean of the opaque pixels that it covers, and transparent if there are none.
@@ -65,7 +74,7 @@ Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& wind
 /// The bitwise or of the values that each of a window's pixels covers. `plane` is all of the image.
 Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window);
 
-/// Each pixel repeated 2 × 2, cut to the given size.
-Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height);
+/// Each pixel repeated 2 × 2, cut to the given size. The first `top` rows are left out.
+Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int top = 0);
 
 }  // namespace histocut

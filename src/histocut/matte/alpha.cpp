@@ -1,6 +1,7 @@
 #include "histocut/matte/alpha.hpp"
 
 #include <memory>
+#include <optional>
 
 #include "histocut/matte/laplacian.hpp"
 #include "histocut/matte/prior.hpp"
@@ -40,8 +41,7 @@ void keepRidges(Level& level, const Rect& area) {
 
 class PyramidSolver {
  public:
-  PyramidSolver(const SampleMap& object, const SampleMap& background)
-      : object_(object), background_(background) {}
+  PyramidSolver(const SampleMap& object, const SampleMap& background, Team& team) : object_(object), background_(background), team_(team), scratch_(team.size()) {}
 
   void solve(Level& level, int scale, const Progress& progress) {
     std::vector<Rect> areas;
@@ -52,33 +52,41 @@ class PyramidSolver {
       }
     }
     if (areas.empty()) return;
+ const int count = static_cast<int>(areas.size());
 
     constexpr double coarserShare = 0.3;
     const bool isCoarsest = std::max(level.width(), level.height()) <= tileStep;
     if (!isCoarsest) {
-      Level coarse = halved(level);
+      Level coarse = halved(level, team_);
       solve(coarse, 2 * scale, progress.part(0, coarserShare));
-      for (const Rect& area : areas) startFromCoarser(level, area, coarse);
+      team_.forEach(count, [&](int i, int) { startFromCoarser(level, areas[i], coarse); });
     }
-    for (size_t i = 0; i < areas.size(); ++i) {
-      tile_.read(level, areas[i].left, areas[i].top);
-      estimatePrior(tile_, scale, level.alpha.bounds().area(), object_, background_);
-      laplacian_.solve(tile_, isCoarsest ? coldIterations : warmIterations);
-      tile_.write(level);
-      progress.part(coarserShare, 1).report(static_cast<double>(i + 1) / static_cast<double>(areas.size()));
-    }
+    const auto solveTile = [&](int i, int member) {
+      if (!scratch_[member]) scratch_[member] = std::make_unique<Scratch>();
+      auto& [tile, laplacian] = *scratch_[member];
+      tile.read(level, areas[i].left, areas[i].top);
+      estimatePrior(tile, scale, level.alpha.bounds().area(), object_, background_);
+      laplacian.solve(tile, isCoarsest ? coldIterations : warmIterations);
+      tile.write(level);
+    };
+    team_.forEachArea(areas, Tile::size - tileStep + Tile::rimColumns, solveTile, {progress.part(coarserShare, 1)});
     if (scale > 1) return;
-    for (const Rect& area : areas) {
-      removeHaze(level, area);
-      keepRidges(level, area);
-    }
+    team_.forEach(count, [&](int i, int) {
+ removeHaze(level, areas[i]);
+ keepRidges(level, areas[i]);
+});
   }
 
  private:
-  const SampleMap& object_;
+ struct Scratch {
+ Tile tile;
+ LaplacianSolver laplacian;
+};
+
+ const SampleMap& object_;
   const SampleMap& background_;
-  Tile tile_;
-  LaplacianSolver laplacian_;
+  Team& team_;
+ std::vector<std::unique_ptr<Scratch>> scratch_;  ///< For each member of the team.
 };
 
 void fillUnknown(Level& level, uint8_t alpha) {
@@ -89,14 +97,16 @@ void fillUnknown(Level& level, uint8_t alpha) {
 
 }  // namespace
 
-void estimateAlpha(Level& level, const Progress& progress) {
-  const SampleMap object(level, role::object);
-  const SampleMap background(level, role::background);
+void estimateAlpha(Level& level, Team& team, const Progress& progress) {
+  std::array<std::optional<SampleMap>, 2> maps;
+ team.forEach(2, [&](int i, int) { maps[i].emplace(level, i == 0 ? role::object : role::background); });
+ const SampleMap& object = *maps[0];
+ const SampleMap& background = *maps[1];
   if (object.empty() || background.empty()) {
     fillUnknown(level, object.empty() ? 0 : 255);
     return;
   }
-  std::make_unique<PyramidSolver>(object, background)->solve(level, 1, progress);
+  PyramidSolver(object, background, team).solve(level, 1, progress);
 }
 
 }  // namespace histocut::matting

@@ -104,16 +104,16 @@ void openTo(Level& level, const Plane<uint8_t>& reaches, int cellSize) {
 }
 
 /// A copy of at most `maxTrialPixels`, with every visible pixel on one side. `scale` is its pixels' size.
-Level reduced(const Level& level, int& scale) {
+Level reduced(const Level& level, int& scale, Team& team) {
   if (level.alpha.data.size() <= maxTrialPixels) return level;
-  Level half = halved(level);
+  Level half = halved(level, team);
   for (size_t i = 0; i < half.alpha.data.size(); ++i) {
     uint8_t& pixelRole = half.image.data[4 * i + 3];
     if ((pixelRole & role::unknown) != 0)
       pixelRole = half.alpha.data[i] != 0 ? role::object : role::background;
   }
   scale *= 2;
-  return reduced(half, scale);
+  return reduced(half, scale, team);
 }
 
 /// For each cell, the mean of min(α, 1 − α) over the unknown pixels in it and in the cells around it.
@@ -143,11 +143,11 @@ Plane<double> measureSoftness(const Level& level, int cellSize) {
 
 }  // namespace
 
-void openBand(Level& level, const Progress& progress) {
+void openBand(Level& level, Team& team, const Progress& progress) {
   int scale = 1;
-  Level trial = reduced(level, scale);
+  Level trial = reduced(level, scale, team);
   openTo(trial, Plane<uint8_t>(1, 1, reachOf(sharpRadius, trial)), std::max(trial.width(), trial.height()));
-  estimateAlpha(trial, progress);
+  estimateAlpha(trial, team, progress);
 
   const int cellSize = divideUp(reachOf(softRadius, trial), straightStep);
   const Plane<double> softness = measureSoftness(trial, cellSize);

@@ -8,6 +8,6 @@ namespace histocut::matting {
 /// Makes the pixels near the boundary between object and background unknown. They remember their side, and
 /// those along the middle of a part that the band swallows become ridges. The band scales with the photo, and
 /// is wide where a trial matte of a small copy comes out soft, as in hair, and narrow where it is sharp.
-void openBand(Level& level, const Progress& progress);
+void openBand(Level& level, Team& team, const Progress& progress);
 
 }  // namespace histocut::matting

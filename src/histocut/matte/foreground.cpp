@@ -26,9 +26,9 @@ bool isPlain(const uint8_t* upper, const uint8_t* lower) {
 }
 
 /// The mean of the visible pixels. The parent of a mixed pixel is mixed, so it has both colours to give.
-Level averaged(const Level& fine) {
+Level averaged(const Level& fine, Team& team) {
   Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
-  for (int y = 0; y < coarse.height(); ++y) {
+  team.forEachRow(coarse.width(), coarse.height(), [&](int y) {
     const std::array rows{2 * y, std::min(2 * y + 1, fine.height() - 1)};
     const std::array pixels{fine.pixel(0, rows[0]), fine.pixel(0, rows[1])};
     const std::array alphas{fine.alpha.row(rows[0]), fine.alpha.row(rows[1])};
@@ -57,8 +57,8 @@ Level averaged(const Level& fine) {
       simd::store(parents + 4 * x, meanOfFour(children[0], children[1], children[2], children[3]));
       const int sum = alpha[0] + alpha[1] + alpha[2] + alpha[3];
       parentAlphas[x] = sum % (4 * 255) == 0 ? sum / 4 : std::clamp((sum + 2) / 4, 1, 254);
-    }
-  }
+}
+});
   return coarse;
 }
 
@@ -91,11 +91,11 @@ Layers interpolate(const Level& coarse, const ImageView& coarseBackground, int x
 }
 
 /// Turns the level's colours into F. Those of `background`, if there is one, become B.
-void separate(Level& level, Image* background, const Progress& progress) {
+void separate(Level& level, Image* background, Team& team, const Progress& progress) {
   if (level.alpha.data.size() == 1) return;
-  Level coarse = averaged(level);
+  Level coarse = averaged(level, team);
   Image coarseBackground = coarse.image;
-  separate(coarse, &coarseBackground, progress.part(0, 0.3));
+  separate(coarse, &coarseBackground, team, progress.part(0, 0.3));
 
   // Keeps noise, and errors in alpha, from being taken wholly for colour.
   constexpr float damping = 0.05F;
@@ -110,22 +110,22 @@ void separate(Level& level, Image* background, const Progress& progress) {
     if (background == nullptr) return;
     storeColour(background->data.data() + (pixel - level.pixel(0, 0)), near.background + b * step);
   };
-  for (int y = 0; y < level.height(); ++y) {
-    if (y % 256 == 255) progress.part(0.3, 1).report(static_cast<double>(y) / level.height());
+  const auto unmixRow = [&](int y) {
     const uint8_t* alphas = level.alpha.row(y);
     for (int start = 0, width = level.width(); start < width; start += 16) {
       if (start + 16 <= width && !simd::anyLane(simd::load<simd::U8x16>(alphas + start) + 1 > 1)) continue;
       for (int x = start; x < std::min(start + 16, width); ++x) {
         if (isMixed(alphas[x])) unmix(x, y);
-      }
-    }
-  }
+}
+}
+};
+ team.forEachRow(level.width(), level.height(), unmixRow, {progress.part(0.3, 1), 16});
 }
 
 }  // namespace
 
-void removeBackgroundColour(Level& level, const Progress& progress) {
-  separate(level, nullptr, progress);
+void removeBackgroundColour(Level& level, Team& team, const Progress& progress) {
+  separate(level, nullptr, team, progress);
 }
 
 }  // namespace histocut::matting

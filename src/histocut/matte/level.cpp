@@ -53,10 +53,10 @@ bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* p
   return true;
 }
 
-Level halved(const Level& fine) {
-  Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
-  const int width = coarse.width();
-  for (int y = 0; y < coarse.height(); ++y) {
+Level halved(const Level& fine, Team& team) {
+ Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
+ team.forEachRow(coarse.width(), coarse.height(), [&](int y) {
+ const int width = coarse.width();
     const uint8_t* upper = fine.pixel(0, 2 * y);
     const uint8_t* lower = fine.pixel(0, std::min(2 * y + 1, fine.height() - 1));
     uint8_t* parents = coarse.pixel(0, y);
@@ -74,9 +74,9 @@ Level halved(const Level& fine) {
     uint8_t* alpha = coarse.alpha.row(y);
     for (int x = 0; x < width; ++x) {
       alpha[x] = (roleOf(simd::load<uint32_t>(parents + 4 * x)) & role::object) != 0 ? 255 : 0;
-    }
-  }
-  return coarse;
+}
+});
+ return coarse;
 }
 
 void startFromCoarser(Level& fine, const Rect& area, const Level& coarse) {

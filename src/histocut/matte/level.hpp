@@ -5,6 +5,8 @@
 
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
+#include "histocut/core/team.hpp"
+
 
 namespace histocut::matting {
 
@@ -55,7 +57,7 @@ bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* p
 
 /// The same problem at half the size. A pixel that is partly known becomes known, with the colour of that
 /// part alone, so that small marks survive and known colours stay pure.
-Level halved(const Level& fine);
+Level halved(const Level& fine, Team& team);
 
 /// Gives the unknown pixels of `area` the coarser level's alpha, interpolated.
 void startFromCoarser(Level& fine, const Rect& area, const Level& coarse);

@@ -52,21 +52,22 @@ void readPixels(const uint8_t* __restrict pixels, const uint8_t* __restrict guid
   }
 }
 
-Level readLevel(const ImageView& image, const MaskView& guide, uint8_t leastObject) {
-  Level level(image.width, image.height);
+Level readLevel(const ImageView& image, const MaskView& guide, uint8_t leastObject, Team& team) {
+ Level level(image.width, image.height);
   const auto read = image.channels == 1 ? readPixels<1> : image.channels == 3 ? readPixels<3> : readPixels<4>;
-  read(image.data.data(), guide.data.data(), leastObject, guide.data.size(), level.image.data.data(),
-       level.alpha.data.data());
+  team.forEachRow(image.width, image.height, [&](int y) {
+ read(image.pixel(0, y), guide.row(y), leastObject, image.width, level.pixel(0, y), level.alpha.row(y));
+});
   return level;
 }
 
 /// Alpha, scaled by the image's own, takes the role's place. Colours that it hides are wiped, so that a saved
 /// cut-out does not carry the background with it.
-Matte finish(Level level, const ImageView& image) {
-  uint8_t* __restrict alpha = level.alpha.data.data();
-  uint8_t* __restrict pixels = level.image.data.data();
-  const uint8_t* __restrict source = image.data.data();
-  const size_t count = level.alpha.data.size();
+void finishRow(Level& level, const ImageView& image, int y) {
+  uint8_t* __restrict alpha = level.alpha.row(y);
+  uint8_t* __restrict pixels = level.pixel(0, y);
+  const uint8_t* __restrict source = image.pixel(0, y);
+  const size_t count = image.width;
   if (image.channels == 4) {
     for (size_t i = 0; i < count; ++i) {
       const uint32_t product = alpha[i] * (simd::load<uint32_t>(source + 4 * i) >> 24) + 128;
@@ -77,24 +78,25 @@ Matte finish(Level level, const ImageView& image) {
     const uint32_t colour = simd::load<uint32_t>(pixels + 4 * i) & 0xffffff;
     simd::store(pixels + 4 * i, alpha[i] == 0 ? 0 : colour | uint32_t{alpha[i]} << 24);
   }
-  return {std::move(level.alpha), std::move(level.image)};
+  
 }
 
 }  // namespace
 
 Matte matte(const ImageView& image, const MatteOptions& options) {
   requireInput(image, options);
-  const Progress progress(options.onProgress);
+  Team team(options.threads);
+ const Progress progress(options.onProgress);
   const bool hasMask = isGiven(options.mask);
-  Level level = hasMask ? readLevel(image, options.mask, 1) : readLevel(image, options.trimap, 255);
+  Level level = hasMask ? readLevel(image, options.mask, 1, team) : readLevel(image, options.trimap, 255, team);
   const double start = hasMask ? 0.15 : 0;
-  if (hasMask) matting::openBand(level, progress.part(0, start));
+  if (hasMask) matting::openBand(level, team, progress.part(0, start));
   progress.report(start);
-  matting::estimateAlpha(level, progress.part(start, 0.85));
-  matting::removeBackgroundColour(level, progress.part(0.85, 0.98));
-  Matte result = finish(std::move(level), image);
-  progress.report(1);
-  return result;
+  matting::estimateAlpha(level, team, progress.part(start, 0.85));
+  matting::removeBackgroundColour(level, team, progress.part(0.85, 0.98));
+  team.forEachRow(image.width, image.height, [&](int y) { finishRow(level, image, y); });
+ progress.report(1);
+ return {std::move(level.alpha), std::move(level.image)};
 }
 
 }  // namespace histocut

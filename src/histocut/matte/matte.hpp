@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
@@ -18,6 +19,7 @@ struct MatteOptions {
   /// 0 is background, 255 object, and anything else is to be estimated. Without object pixels the rest is
   /// background, and the reverse; a trimap with neither is rejected.
   PlaneView<uint8_t> trimap{};
+  std::optional<int> threads{};  ///< By default one for each core, up to 8. It never changes the result.
   ProgressCallback onProgress{};
 };
 

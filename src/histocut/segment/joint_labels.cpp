@@ -17,9 +17,9 @@ constexpr double settledShare = 0.02;
 /// Beyond any sum of the colour and placement terms at their default weights.
 constexpr double largestGain = 50;
 
-Layout layoutFor(const Scene& scene, const LabelMarks& marks, uint8_t value) {
+Layout layoutFor(const Pyramid& pyramid, const Scene& scene, const LabelMarks& marks, uint8_t value) {
   Layout layout{marks.seenBy(value, scene.window), {}, {}};
-  markTransparent(layout.marks, scene.pixels);
+  markTransparent(layout.marks, pyramid, scene.window);
   return layout;
 }
 
@@ -238,7 +238,7 @@ ObjectModel::ObjectModel(const Pyramid& pyramid, const LabelMarks& marks, uint8_
                          const Adjustments& adjustments)
     : value(label),
       scene(pyramid, window, scribbleRecipe, adjustments),
-      layout(layoutFor(scene, marks, value)),
+      layout(layoutFor(pyramid, scene, marks, value)),
       placement(scene, layout),
       belief(softBelief(scene, layout, placement)) {}
 

@@ -23,9 +23,8 @@ Plane<uint8_t> LabelMarks::seenBy(uint8_t value, const Window& window) const {
   auto next =
       std::ranges::partition_point(runs_, [&](const LabelledRun& each) { return each.run.y < covered.top; });
   for (; next != runs_.end() && next->run.y < covered.bottom; ++next) {
-    const Rect part = atLevel(next->run.bounds(), window.level)
-                          .shifted(-window.area.left, -window.area.top)
-                          .intersection(marks.bounds());
+    const Rect part = window.touching(next->run.bounds());
+ if (part.empty()) continue;
     const uint8_t mark = next->value == value ? objectMark : backgroundMark;
     uint8_t* row = marks.row(part.top);
     for (int x = part.left; x < part.right; ++x) row[x] |= mark;

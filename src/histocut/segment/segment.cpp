@@ -73,15 +73,14 @@ uint8_t labelBeside(const Plane<uint8_t>& labels, int x, int y, uint8_t fallback
 
 /// Solves one object's boundary again in a window of `labels`, which covers the window's level.
 void refineObject(const Pyramid& pyramid, const LabelMarks& allMarks, const ObjectModel& object,
-                  uint8_t background, const Window& window, Plane<uint8_t>& labels,
-                  const Progress& progress) {
+                  uint8_t background, const Window& window, Plane<uint8_t>& labels, Team& team, const Progress& progress) {
   Plane<uint8_t> marks = allMarks.seenBy(object.value, window);
-  if (pyramid.hasTransparency()) markTransparent(marks, pyramid.read(window));
+  markTransparent(marks, pyramid, window);
   const Plane<uint8_t> before = labels.crop(window.area);
   Mask changes = whereMarked(before, object.value);
   Mask mask = changes;
   imposeMarks(mask, marks);
-  mask = refine(pyramid, window, std::move(mask), marks, object.scene.adjustments, progress);
+  mask = refine(pyramid, window, std::move(mask), marks, object.scene.adjustments, team, progress);
   for (size_t i = 0; i < mask.data.size(); ++i) changes.data[i] ^= mask.data[i];
   for (const Run& run : findRuns(changes)) {
     for (int x = run.left; x < run.right; ++x) {
@@ -100,10 +99,11 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
                                      "0 unmarked, or a label from 1 to 255"));
   if (marks.values().empty())
     failInvalid({"nothing is marked; give marks or strokes that fall on the image"});
-  const Progress progress(options.onProgress);
+  Team team(options.threads);
+ const Progress progress(options.onProgress);
   progress.report(0);
 
-  const Pyramid pyramid(image);
+  const Pyramid pyramid(image, team);
   const Territories territories(marks, image.bounds());
   const int coarsest = levelFor(territories, image.bounds());
   std::vector<ObjectModel> objects;
@@ -126,7 +126,7 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
     for (int i = 0; i < std::ssize(objects); ++i) {
       const Rect area =
           magnified(objects[i].scene.window.area, coarsest - level).intersection(labels.bounds());
-      refineObject(pyramid, marks, objects[i], territories.background, {level, area}, labels,
+      refineObject(pyramid, marks, objects[i], territories.background, {level, area}, labels, team,
                    stage.part(i / count, (i + 1) / count));
     }
   }

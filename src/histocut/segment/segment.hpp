@@ -27,6 +27,7 @@ struct SegmentOptions {
   bool contrast = true;
   int maxIterations = 200;
 
+  std::optional<int> threads{};  ///< By default one for each core, up to 8. It never changes the result.
   ProgressCallback onProgress{};
 };
 

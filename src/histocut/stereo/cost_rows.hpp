@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "histocut/core/team.hpp"
 #include "histocut/stereo/features.hpp"
 #include "histocut/stereo/stereo.hpp"
 
@@ -15,7 +16,7 @@ using CostRow = std::vector<simd::U8x16>;
 /// range hold 255.
 class CostRows {
  public:
-  CostRows(const Pair& pair, DisparityRange range);
+  CostRows(const Pair& pair, DisparityRange range, Team& team);
 
   int vectorsPerPixel() const { return vectors_; }
   const Bytes& leftBlank() const { return left_[Blank]; }

@@ -65,26 +65,30 @@ FeatureLanes transposed(FeatureLanes lanes) {
 }  // namespace
 
 PlaneCosts::PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap anchor, DisparityRange range,
-                       float roughness)
-    : left_(featuresOf(pair.left)),
-      support_(supportOf(pair.left, leastSupport)),
-      right_(phases * pair.right.width(), pair.right.height()),
+                       float roughness, Team& team)
+ : right_(phases * pair.right.width(), pair.right.height()),
       maps_(maps),
       anchor_(std::move(anchor)),
       range_(range),
       trust_(leastTrust + trustInRoughness * roughness),
       depthMargin_(1 + marginInRoughness * roughness) {
   anchor_.data.resize(anchor_.data.size() + 16);
-  // Room to load a whole vector at the last pixel.
-  for (Bytes& feature : left_) feature.data.resize(feature.data.size() + 16);
-  for (int phase = 0; phase < phases; ++phase) {
+  team.forEach(phases + 1, [&](int task, int) {
+    if (task == 0) {
+      left_ = featuresOf(pair.left);
+      support_ = supportOf(pair.left, leastSupport);
+      // Room to load a whole vector at the last pixel.
+      for (Bytes& feature : left_) feature.data.resize(feature.data.size() + 16);
+      return;
+    }
+    const int phase = task - 1;
     const Features features = featuresOf(resampled(pair.right, static_cast<float>(phase) / phases));
     for (size_t i = 0; i < features[0].data.size(); ++i) {
       Packed packed;
       for (int feature = 0; feature < featureCount; ++feature) packed[feature] = features[feature].data[i];
       right_.data[phases * i + phase] = packed;
-    }
-  }
+}
+});
   calibrate(hiddenCost + hiddenInRoughness * roughness);
 }
 
@@ -176,14 +180,14 @@ void PlaneCosts::calibrate(float margin) {
   }
 }
 
-std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area) {
-  const auto size = static_cast<size_t>(area.area());
+std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const {
+ const auto size = static_cast<size_t>(area.area());
   // Each row is written in whole groups of sixteen, and the next overwrites what is too much.
-  if (costs_.size() < size + 16) costs_.resize(size + 16);
+  if (room.size() < size + 16) room.resize(size + 16);
   for (int y = area.top; y < area.bottom; ++y) {
     const float rowDisparity = plane.at(0, static_cast<float>(y));
     const float* const hiddenCosts = hiddenCosts_.row(y / blockSide);
-    Cost* out = &costs_[(y - area.top) * area.width()];
+    Cost* out = &room[(y - area.top) * area.width()];
     for (int x = area.left; x < area.right; x += 16) {
       Disparities disparities;
       for (int i = 0; i < 4; ++i) {
@@ -205,7 +209,7 @@ std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area) {
       }
     }
   }
-  return {costs_.data(), size};
+  return {room.data(), size};
 }
 
 }  // namespace histocut::matching

@@ -19,10 +19,10 @@ class PlaneCosts {
   /// `maps` must outlive the object. `anchor` has no gaps. `roughness` is the noise in `maps` beyond that of
   /// a clean pair, in pixels: the more there is, the less one pixel's match counts against the anchor.
   PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap anchor, DisparityRange range,
-             float roughness);
+             float roughness, Team& team);
 
-  /// Over `area`, row by row. The span lasts until the next call.
-  std::span<Cost> of(const DisparityPlane& plane, const Rect& area);
+  /// Over `area`, row by row. The costs are kept in `room`, which grows as needed.
+ std::span<Cost> of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const;
 
  private:
   static constexpr int phases = 4;
@@ -49,7 +49,7 @@ class PlaneCosts {
   float trust_;
   float depthMargin_;
   Plane<float> hiddenCosts_;  ///< For each square of `blockSide` pixels.
-  std::vector<Cost> costs_;
+  
 };
 
 }  // namespace histocut::matching

@@ -57,10 +57,7 @@ F32x4 Samples::Block::squaredResiduals(const DisparityPlane& plane) const {
   return residuals * residuals;
 }
 
-void Samples::clear() {
-  blocks_.clear();
-  size_ = 0;
-}
+
 
 void Samples::add(int x, int y, float disparity) {
   const int lane = size_++ % 4;

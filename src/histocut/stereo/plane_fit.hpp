@@ -48,7 +48,7 @@ struct Moments {
 /// Pixels with known disparities.
 class Samples {
  public:
-  void clear();
+  
   void add(int x, int y, float disparity);
   int size() const { return size_; }
 

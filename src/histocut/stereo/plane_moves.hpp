@@ -10,6 +10,6 @@ namespace histocut::matching {
 /// those, planes fitted to what they fail to explain, and planes refitted to the pixels that they have won.
 StereoResult expandPlanes(const Pair& pair, const DisparityMaps& maps, DisparityRange range,
                           const Superpixels& superpixels, const SlantedPlanes& start,
-                          const StereoOptions& options, Progress progress);
+                          const StereoOptions& options, Team& team, Progress progress);
 
 }  // namespace histocut::matching

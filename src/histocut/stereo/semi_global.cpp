@@ -20,6 +20,9 @@ constexpr int halvingContrast = 18;
 constexpr int stripRows = 48;
 constexpr int runUpRows = 16;
 
+/// With larger strips than this, threads are not worth the memory of several.
+constexpr int64_t maxStripBytes = 64'000'000;
+
 /// Two messages must sum within a byte.
 constexpr int greatestPenalty = 127;
 
@@ -189,42 +192,54 @@ class Chooser {
 
 }  // namespace
 
-DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Progress progress) {
+DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress) {
   const int height = pair.left.height();
   const Penalties penalties(pair.left, smoothness);
-  CostRows volume(pair, range);
+  CostRows volume(pair, range, team);
   Front upward(penalties, volume.vectorsPerPixel());
   Front downward(penalties, volume.vectorsPerPixel());
   Chooser chooser(volume, range);
-  std::vector<CostRow> costs(stripRows + runUpRows);
-  const auto costsAt = [&](int y) -> CostRow& { return costs[y % costs.size()]; };
-  std::vector<CostRow> fromBelow(stripRows);
+
+  // The strips pass through three stages, each of which one thread may work on.
+  enum Stage { Compare, Rise, Descend, StageCount };
+  const bool hasRoom = int64_t{pair.left.width()} * volume.vectorsPerPixel() * 16 * stripRows <= maxStripBytes;
+  const int stripsInHand = hasRoom ? std::min<int>(team.size(), StageCount) : 1;
+  std::vector<CostRow> costs(stripsInHand * stripRows + runUpRows);
+  std::vector<CostRow> fromBelow(stripsInHand * stripRows);
   CostRow fromAbove;
+  const auto rowOf = [](std::vector<CostRow>& ring, int y) -> CostRow& { return ring[y % ring.size()]; };
+  const auto needs = [&](int later, int earlier) {
+    const int gap = later / StageCount - earlier / StageCount;
+    return gap == 0 || gap >= stripsInHand || later % StageCount == earlier % StageCount;
+  };
 
   DisparityMap disparity(pair.left.width(), height);
-  for (int top = 0, ready = 0; top < height; top += stripRows) {
+  const auto work = [&](int task, int) {
+    const int top = task / StageCount * stripRows;
     const int bottom = std::min(top + stripRows, height);
-    for (; ready < std::min(bottom + runUpRows, height); ++ready) volume.next(costsAt(ready));
-    upward.restart();
-    for (int y = ready - 1; y >= top; --y) {
-      upward.advance(y, y + 1, costsAt(y), fromBelow[std::min(y, bottom - 1) - top]);
+    const int end = std::min(bottom + runUpRows, height);
+    if (task % StageCount == Compare) {
+      for (int y = top == 0 ? 0 : top + runUpRows; y < end; ++y) volume.next(rowOf(costs, y));
+    } else if (task % StageCount == Rise) {
+      upward.restart();
+      for (int y = end - 1; y >= top; --y) upward.advance(y, y + 1, rowOf(costs, y), rowOf(fromBelow, std::min(y, bottom - 1)));
+    } else {
+      for (int y = top; y < bottom; ++y) {
+        downward.advance(y, y - 1, rowOf(costs, y), fromAbove);
+        chooser.choose(y, rowOf(costs, y), fromAbove, rowOf(fromBelow, y), disparity.row(y));
+      }
     }
-    for (int y = top; y < bottom; ++y) {
-      downward.advance(y, y - 1, costsAt(y), fromAbove);
-      chooser.choose(y, costsAt(y), fromAbove, fromBelow[y - top], disparity.row(y));
-    }
-    progress.report(static_cast<double>(bottom) / height);
-  }
+  };
+  team.forEachInOrder(divideUp(height, stripRows) * StageCount, needs, work, {progress, StageCount});
   return disparity;
 }
 
-DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Progress progress) {
-  DisparityMaps maps{matchSemiGlobally(pair, range, smoothness, progress.part(0, 0.5)),
-                     matchSemiGlobally(mirrored(pair), range, smoothness, progress.part(0.5, 1))};
-  const DisparityMap mirroredLeft = mirrored(maps.left);
-  crossCheck(maps.left, mirrored(maps.right));
-  crossCheck(maps.right, mirroredLeft);
-  maps.right = mirrored(maps.right);
+DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress) {
+  DisparityMaps maps{matchSemiGlobally(pair, range, smoothness, team, progress.part(0, 0.5)),
+                     matchSemiGlobally(mirrored(pair), range, smoothness, team, progress.part(0.5, 1))};
+  const DisparityMaps others{mirrored(maps.right), mirrored(maps.left)};
+ team.forEach(2, [&](int i, int) { i == 0 ? crossCheck(maps.left, others.left) : crossCheck(maps.right, others.right); });
+ maps.right = mirrored(maps.right);
   return maps;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "histocut/core/progress.hpp"
+#include "histocut/core/team.hpp"
 #include "histocut/stereo/disparity_map.hpp"
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
@@ -12,7 +12,7 @@ namespace histocut::matching {
 /// better claimed by another. `smoothness` scales the penalties.
 ///
 /// Only a strip of the cost volume is held: the upward sweeps start a few rows below each strip.
-DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Progress progress);
+DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress);
 
 struct DisparityMaps {
   DisparityMap left;
@@ -20,6 +20,6 @@ struct DisparityMaps {
 };
 
 /// Matches each view to the other, and keeps what they agree on.
-DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Progress progress);
+DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress);
 
 }  // namespace histocut::matching

@@ -80,19 +80,17 @@ DisparityMap filled(DisparityMap disparity, DisparityRange range) {
   return disparity;
 }
 
-StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options,
-                          Progress progress) {
-  DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), progress);
+StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options, Team& team, Progress progress) {
+  DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), team, progress);
   removeSpeckles(disparity, speckleSize);
   return {medianOf(filled(disparity, range)), gapsOf(disparity), range};
 }
 
 /// The disparities that both views agree on, in patches large enough to trust.
-DisparityMaps matchReliably(Pair& pair, DisparityRange range, Progress progress) {
-  registerRightView(pair, range, progress.part(0, 0.1));
-  DisparityMaps maps = matchBothWays(pair, range, 1, progress.part(0.1, 1));
-  removeSpeckles(maps.left, reliableSize);
-  removeSpeckles(maps.right, reliableSize);
+DisparityMaps matchReliably(Pair& pair, DisparityRange range, Team& team, Progress progress) {
+  registerRightView(pair, range, team, progress.part(0, 0.1));
+  DisparityMaps maps = matchBothWays(pair, range, 1, team, progress.part(0.1, 1));
+  team.forEach(2, [&](int i, int) { removeSpeckles(i == 0 ? maps.left : maps.right, reliableSize); });
   return maps;
 }
 
@@ -117,14 +115,14 @@ DisparityRange covering(DisparityRange range, const DisparityMap& disparity, con
   return range;
 }
 
-StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions& options, Progress progress) {
+StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team, Progress progress) {
   const Rect bounds = pair.left.bounds();
   const DisparityMap measured = options.initialDisparity
                                     ? givenDisparity(*options.initialDisparity, bounds)
-                                    : matchReliably(pair, range, progress.part(0, 0.6)).left;
+                                    : matchReliably(pair, range, team, progress.part(0, 0.6)).left;
   if (options.initialDisparity) range = covering(range, measured, options);
   const Superpixels superpixels = findSuperpixels(
-      pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), progress.part(0.6, 0.8));
+      pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), team, progress.part(0.6, 0.8));
   SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1),
                             options.colorWeight.value_or(1), options.junctionWeight.value_or(1)},
                            options.frontoParallel.value_or(false)};
@@ -143,14 +141,13 @@ StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions&
   return result;
 }
 
-StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptions& options,
-                             Progress progress) {
-  const DisparityMaps maps = matchReliably(pair, range, progress.part(0, 0.15));
+StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team, Progress progress) {
+  const DisparityMaps maps = matchReliably(pair, range, team, progress.part(0, 0.15));
   const Superpixels superpixels =
-      findSuperpixels(pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), progress.part(0.15, 0.2));
+      findSuperpixels(pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), team, progress.part(0.15, 0.2));
   const SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, maps.left, filled(maps.left, range), {},
                                              progress.part(0.2, 0.25));
-  return expandPlanes(pair, maps, range, superpixels, fit, options, progress.part(0.25, 1));
+  return expandPlanes(pair, maps, range, superpixels, fit, options, team, progress.part(0.25, 1));
 }
 
 }  // namespace
@@ -158,13 +155,14 @@ StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptio
 StereoResult stereo(const ImageView& left, const ImageView& right, const StereoOptions& options) {
   requireViews(left, right);
   requireOptions(options, left);
-  const Progress progress(options.onProgress);
+  Team team(options.threads);
+ const Progress progress(options.onProgress);
   progress.report(0);
 
   Pair pair = pairOf(left, right);
   const Survey survey = surveyPair(pair, options);
   correct(pair, survey);
-  const DisparityRange range = resolveRange(pair, options);
+  const DisparityRange range = resolveRange(pair, options, team);
   requireRoom(left.width, range);
 
   const Progress solving = progress.part(0.02, 0.99);
@@ -175,11 +173,11 @@ StereoResult stereo(const ImageView& left, const ImageView& right, const StereoO
         pair = pairOf(left, right);
         return expandDisparities(pair, range, options, solving);
       case StereoMethod::Sgm:
-        return matchQuickly(pair, range, options, solving);
+        return matchQuickly(pair, range, options, team, solving);
       case StereoMethod::Slanted:
-        return matchSlanted(pair, range, options, solving);
+        return matchSlanted(pair, range, options, team, solving);
       default:
-        return matchAccurately(pair, range, options, solving);
+        return matchAccurately(pair, range, options, team, solving);
     }
   }();
   progress.report(1);

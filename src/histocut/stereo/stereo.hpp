@@ -50,6 +50,7 @@ struct StereoOptions {
   std::optional<double> colorWeight{};                       ///< 1.
   std::optional<double> junctionWeight{};                    ///< 1.
 
+  std::optional<int> threads{};  ///< By default one for each core, up to 8. It never changes the result.
   ProgressCallback onProgress{};
 };
 

@@ -80,18 +80,21 @@ class Clustering {
     }
   }
 
-  void assignPixels() {
-    distance_.fill(distance_.bounds(), std::numeric_limits<float>::infinity());
-    for (size_t i = 0; i < clusters_.size(); ++i) claim(static_cast<int>(i));
+  void assignPixels(Team& team) {
+    team.forEachBand(4 * index_.width, index_.height, [&](int top, int bottom) {
+      const Rect band{0, top, index_.width, bottom};
+      distance_.fill(band, std::numeric_limits<float>::infinity());
+      for (size_t i = 0; i < clusters_.size(); ++i) claim(static_cast<int>(i), band);
+    });
   }
 
  private:
-  void claim(int label) {
+  void claim(int label, const Rect& band) {
     const Cluster cluster = clusters_[label];
     const int centreX = roundTo(cluster.x);
     const int centreY = roundTo(cluster.y);
-    const Rect window = Rect{centreX, centreY, centreX, centreY}.grown(side_).intersection(index_.bounds());
-    if (index_.width < 4) return;
+    const Rect window = Rect{centreX, centreY, centreX, centreY}.grown(side_).intersection(band);
+ if (window.empty() || index_.width < 4) return;
     const float spatial = compactness / static_cast<float>(side_ * side_);
     const F32x4 farthest = F32x4{} + planeTolerance * planeTolerance;
     const auto square = [](auto value) { return value * value; };
@@ -165,13 +168,13 @@ std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,
   return samples;
 }
 
-Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Progress progress) {
+Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team, Progress progress) {
   Clustering clustering(view, disparity, side);
   Random random(1);
   for (int round = 0; round < colourRounds + planeRounds; ++round) {
     clustering.moveCentres();
     if (round >= colourRounds) clustering.fitPlanes(random);
-    clustering.assignPixels();
+    clustering.assignPixels(team);
     progress.report((round + 1.0) / (colourRounds + planeRounds));
   }
   return connect(clustering.index(), view, side);

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "histocut/core/progress.hpp"
+#include "histocut/core/team.hpp"
 #include "histocut/stereo/disparity_map.hpp"
 #include "histocut/stereo/plane_fit.hpp"
 
@@ -17,7 +17,7 @@ struct Superpixels {
 };
 
 /// SLIC (Achanta et al. 2012) over colour, position and the distance from each cluster's plane of disparity.
-Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Progress progress);
+Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team, Progress progress);
 
 /// The known disparities in each segment.
 std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,

@@ -100,12 +100,12 @@ bool hasStripes(const Bytes& grey) {
   return count >= 1000 && 8 * std::abs(balance) > count;
 }
 
-DisparityRange estimateRange(const Pair& pair) {
+DisparityRange estimateRange(const Pair& pair, Team& team) {
   constexpr int leastPatch = 40;
   const int factor = factorFor(pair.left, 45'000, 400);
   const Pair small = shrunk(pair, factor);
   const int reach = small.left.width() * 3 / 5;
-  DisparityMap disparity = matchBothWays(small, {-reach, reach}, 1, {}).left;
+  DisparityMap disparity = matchBothWays(small, {-reach, reach}, 1, team, {}).left;
   removeSpeckles(disparity, leastPatch);
   std::erase_if(disparity.data, [](float d) { return !isKnown(d); });
   if (disparity.data.empty()) return {};
@@ -145,9 +145,9 @@ void correct(Pair& pair, const Survey& survey) {
   }
 }
 
-DisparityRange resolveRange(const Pair& pair, const StereoOptions& options) {
+DisparityRange resolveRange(const Pair& pair, const StereoOptions& options, Team& team) {
   DisparityRange range =
-      options.minDisparity && options.maxDisparity ? DisparityRange{} : estimateRange(pair);
+      options.minDisparity && options.maxDisparity ? DisparityRange{} : estimateRange(pair, team);
   range.min = options.minDisparity.value_or(std::min(range.min, options.maxDisparity.value_or(range.min)));
   range.max = options.maxDisparity.value_or(std::max(range.max, range.min));
   // No pixel has a match further away than the width.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "histocut/core/team.hpp"
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
 
@@ -19,6 +20,6 @@ Survey surveyPair(const Pair& pair, const StereoOptions& options);
 void correct(Pair& pair, const Survey& survey);
 
 /// The ends that the options leave out come from matching a small copy of the pair.
-DisparityRange resolveRange(const Pair& pair, const StereoOptions& options);
+DisparityRange resolveRange(const Pair& pair, const StereoOptions& options, Team& team);
 
 }  // namespace histocut::matching

@@ -1,5 +1,6 @@
+import { createCrew } from '#crew';
 import createBindings from '#glue';
-import type { Job, Outcome } from './protocol.js';
+import { type Crew, type Job, type Outcome, buffersIn, idleMilliseconds } from './protocol.js';
 
 type Proceed = (fraction: number) => boolean;
 type Bindings = Record<string, ((request: object, proceed: Proceed) => Outcome) | undefined>;
@@ -7,37 +8,46 @@ type Bindings = Record<string, ((request: object, proceed: Proceed) => Outcome) 
 interface Instance {
   bindings: Bindings;
   memory: WebAssembly.Memory;
+  crew: Crew | undefined;
   idleTimer?: ReturnType<typeof setTimeout>;
 }
 
 // A wasm memory never shrinks, so an instance that has grown is dropped once it has been idle for a while.
 const maxIdleBytes = 128 << 20;
-const idleMilliseconds = 2000;
+
 
 const instances = new Map<string, Promise<Instance>>();
 
 async function instantiate(compiled: WebAssembly.Module): Promise<Instance> {
   let memory!: WebAssembly.Memory;
+  let crew: Crew | undefined;
   const bindings = await new Promise((resolve, reject) => {
     createBindings({
       instantiateWasm(imports, receive) {
         WebAssembly.instantiate(compiled, imports)
           .then((instance) => {
-            memory = instance.exports.memory as WebAssembly.Memory;
+            memory = (imports.env.memory ?? instance.exports.memory) as WebAssembly.Memory;
+ crew = createCrew(compiled, instance, memory);
             receive(instance);
           })
           .catch(reject);
       },
     }).then(resolve, reject);
   });
-  return { bindings: bindings as Bindings, memory };
+  return { bindings: bindings as Bindings, memory, crew };
+}
+
+function release(module: string, instance: Instance | undefined): void {
+ clearTimeout(instance?.idleTimer);
+ instance?.crew?.dismiss();
+ instances.delete(module);
 }
 
 function releaseWhenIdle(module: string, instance: Instance): void {
   clearTimeout(instance.idleTimer);
   if (instance.memory.buffer.byteLength <= maxIdleBytes) return;
   instance.idleTimer = setTimeout(() => {
-    if (!instance.bindings.holdsState?.({}, () => true).value) instances.delete(module);
+    if (!instance.bindings.holdsState?.({}, () => true).value) release(module, instance);
   }, idleMilliseconds);
   instance.idleTimer.unref?.();
 }
@@ -47,21 +57,26 @@ function releaseWhenIdle(module: string, instance: Instance): void {
  * @param proceed Is given each fraction done, and answers whether to go on. It must not throw.
  */
 export async function execute(
-  { module, name, request }: Job,
+  job: Job,
   compiled: WebAssembly.Module,
   proceed: Proceed,
 ): Promise<Outcome> {
-  try {
-    if (!instances.has(module)) instances.set(module, instantiate(compiled));
-    const instance = (await instances.get(module)) as Instance;
+  const { module, name, request } = job;
+ let instance: Instance | undefined;
+ try {
+ if (!instances.has(module)) instances.set(module, instantiate(compiled));
+    instance = (await instances.get(module)) as Instance;
+ clearTimeout(instance.idleTimer);
+ await instance.crew?.gather(job);
+ instance.crew?.assign(job);
     const outcome = instance.bindings[name]?.(request, proceed) ?? {
       message: `${module}.wasm has no ${name}`,
     };
     releaseWhenIdle(module, instance);
-    return outcome;
+    return { ...outcome, spent: buffersIn(request) };
   } catch (error) {
     // After a trap, or an exception from JavaScript, the instance's heap cannot be trusted.
-    instances.delete(module);
+    release(module, instance);
     const message = `${name} failed: ${String(error)}`;
     return error instanceof RangeError ? { code: 'too-large', message } : { message };
   }

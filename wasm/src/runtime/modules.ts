@@ -20,7 +20,8 @@ export function setAssetUrl(urlOf: (file: string) => string | URL): void {
 export const assetUrl = (file: string) => locate?.(file);
 
 /** @internal Loads a module once. After a failure, the next call tries again. */
-export function compile(module: string): Promise<WebAssembly.Module> {
+export function compile(name: string, withThreads: boolean): Promise<WebAssembly.Module> {
+ const module = withThreads ? `${name}-threads` : name;
   let loading = compiled.get(module);
   if (!loading) {
     loading = loadWasm(module, assetUrl(`${module}.wasm`)).catch((cause: unknown) => {

@@ -5,6 +5,7 @@ export interface Job {
   module: string;
   name: string;
   request: object;
+  threads: number | undefined;
 }
 
 /** A value, or a failure (with a code if the caller caused it), or neither for a job that was stopped. */
@@ -12,6 +13,8 @@ export interface Outcome {
   value?: unknown;
   code?: ErrorCode;
   message?: string;
+  /** The request's buffers, for the next job's copy. */
+  spent?: ArrayBuffer[];
 }
 
 export interface ToThread {
@@ -32,7 +35,31 @@ export interface Thread {
   terminate(): void;
 }
 
-/** The buffers of all typed arrays in a message, to transfer. */
+export interface ToHelper {
+  compiled: WebAssembly.Module;
+  memory: WebAssembly.Memory;
+  /** The address of the top of its stack. */
+  stack: number;
+}
+
+export interface Helper {
+  ready?: Promise<void>;
+  terminate(): void;
+}
+
+/** The helpers of one instance. */
+export interface Crew {
+  /** Starts those that the job wants and that are missing. */
+  gather(job: Job): Promise<unknown> | undefined;
+  /** Tells the core how many threads the next call has. */
+  assign(job: Job): void;
+  dismiss(): void;
+}
+
+/** How long memory is kept for a next job. */
+export const idleMilliseconds = 2000;
+
+/** The buffers of all typed arrays in a message. */
 export function buffersIn(value: unknown): ArrayBuffer[] {
   if (ArrayBuffer.isView(value)) return [value.buffer as ArrayBuffer];
   return typeof value === 'object' && value ? Object.values(value).flatMap(buffersIn) : [];

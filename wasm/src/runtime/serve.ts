@@ -10,5 +10,5 @@ export async function serve(
     if (wantsProgress) post(fraction, []);
     return !stopFlag || Atomics.load(stopFlag, 0) === 0;
   });
-  post(outcome, buffersIn(outcome));
+  post(outcome, [...buffersIn(outcome.value), ...(outcome.spent ?? [])]);
 }

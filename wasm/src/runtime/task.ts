@@ -6,6 +6,7 @@ export class Task {
   stopped = false;
   onStop: (() => void) | undefined;
   report: ((fraction: number) => void) | undefined;
+  threads: number | undefined;
   #committed = false;
 
   /** @returns Whether this stopped the task. */
@@ -24,10 +25,11 @@ export class Task {
 }
 
 /** Starts `work` now. Rejects as soon as the signal aborts or `onProgress` throws, while `work` winds down. */
-export function supervise<T>({ signal, onProgress }: Controls, work: (task: Task) => Promise<T>): Promise<T> {
+export function supervise<T>({ signal, onProgress, threads }: Controls, work: (task: Task) => Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     if (signal?.aborted) throw signal.reason;
     const task = new Task();
+    task.threads = threads;
     const stop = (reason: unknown) => task.stop() && reject(reason);
     const abort = () => stop(signal?.reason);
     if (onProgress) {

@@ -1,5 +1,5 @@
 // The backend of `histocut/worker`: jobs wait here, and go to one thread one at a time.
-import { spawnThread } from '#spawn';
+import { sharesMemory, spawnThread } from '#spawn';
 import { compile } from './modules.js';
 import { type FromThread, type Job, type Outcome, type Thread, buffersIn } from './protocol.js';
 import type { Task } from './task.js';
@@ -21,7 +21,7 @@ function endThread(outcome: Outcome): void {
 function currentThread(): Thread {
   if (thread) return thread;
   stopFlag =
-    typeof SharedArrayBuffer === 'function' && globalThis.crossOriginIsolated !== false
+    sharesMemory()
       ? new Int32Array(new SharedArrayBuffer(4))
       : undefined;
   const spawned: Thread = spawnThread(
@@ -37,7 +37,7 @@ async function send(job: Job, task: Task): Promise<Outcome> {
   if (task.stopped) return {};
   // The thread starts while the module loads.
   currentThread();
-  const compiled = await compile(job.module);
+  const compiled = await compile(job.module, sharesMemory());
   if (task.stopped) return {};
 
   const running = currentThread();

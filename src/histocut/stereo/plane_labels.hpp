@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "histocut/energy/grid_expansion.hpp"
+#include "histocut/stereo/plane_costs.hpp"
+#include "histocut/stereo/plane_smoothness.hpp"
+#include "histocut/stereo/slanted_planes.hpp"
+
+namespace histocut::matching {
+
+/// A plane for each pixel, and the α-expansions that change them. Unlike a Labelling it keeps nothing that spans the
+/// image, so moves whose areas do not touch may run at once.
+class PlaneLabels {
+ public:
+  /// Each pixel starts on its superpixel's plane.
+  PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range, const Superpixels& superpixels,
+              const SlantedPlanes& start, double smoothness, Team& team);
+
+  const Plane<Label>& labels() const { return labels_; }
+  const std::vector<DisparityPlane>& planes() const { return planes_; }
+
+  /// The bounding box of each label's pixels.
+  std::vector<Rect> extents() const;
+
+  /// Makes room for `count` planes, and returns the first one's label.
+  Label addLabels(int count);
+
+  /// Lets the pixels of `area` take a label. It reads one pixel beyond. `member` is the team's.
+  void offer(Label label, const Rect& area, int member);
+
+  /// The same for a label that no pixel has yet.
+  void offer(Label label, const DisparityPlane& plane, const Rect& area, int member);
+
+  Energy energy() const;
+
+ private:
+  struct Scratch {
+    std::vector<Cost> costs;
+    GridExpansion<Cost> move;
+  };
+
+  void assign(int x, int y, Label label, Cost cost);
+
+  Team& team_;
+  float roughness_;
+  std::vector<DisparityPlane> planes_;
+  Plane<Label> labels_;
+  Plane<Cost> presentCosts_;
+  PlaneCosts costs_;
+  SiteGraph graph_;
+  PlaneSmoothness smoothness_;
+  std::vector<Scratch> scratch_;
+};
+
+}  // namespace histocut::matching
