@@ -10,6 +10,7 @@ cmake_dependent_option(HISTOCUT_BENCH "Build the native benchmarks" OFF "HISTOCU
 option(HISTOCUT_FUZZ "Build the libFuzzer target, with clang" OFF)
 cmake_dependent_option(HISTOCUT_SHARED_MEMORY "Build the wasm with threads" OFF "EMSCRIPTEN" OFF)
 option(HISTOCUT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HISTOCUT_RACES "Build with ThreadSanitizer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -33,6 +34,9 @@ endif()
 if(HISTOCUT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
+elseif(HISTOCUT_RACES)
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
 endif()
 
 file(GLOB_RECURSE coreSources CONFIGURE_DEPENDS src/histocut/*.cpp)

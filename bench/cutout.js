@@ -1,5 +1,5 @@
 // Accuracy and time of every cut-out method beside opencv.js.
-import { cutout } from 'histocut';
+import { cutout } from './lib/one-thread.js';
 import { loadCutoutSet } from './lib/data.js';
 import { OpenCvGrabCut } from './lib/opencv-grabcut.js';
 import { loadOpenCv } from './lib/opencv.js';

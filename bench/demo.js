@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'vite';
 import { ensureChromium } from '../scripts/lib/toolchain.js';
-import { launchChromium, serveFolder } from '../tests/package/static-site.js';
+import { isolation, launchChromium, serveFolder } from '../tests/package/static-site.js';
 import { median, printTable, timed } from './lib/report.js';
 
 const root = join(import.meta.dirname, '..');
@@ -80,7 +80,7 @@ export default async function benchmark(data) {
   ensureChromium();
   const outDir = join(root, 'build/demo-bench');
   await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir, emptyOutDir: true } });
-  const site = await serveFolder(outDir);
+  const site = await serveFolder(outDir, { headers: isolation });
   const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

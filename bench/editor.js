@@ -1,6 +1,6 @@
 // Simulated corrections from the box to an IoU of 0.90, beside opencv.js: each is a click of radius 5 at the
 // deepest point of the largest wrong region, and there are at most 20.
-import { createEditor } from 'histocut';
+import { createEditor } from './lib/one-thread.js';
 import { loadCutoutSet } from './lib/data.js';
 import { OpenCvGrabCut } from './lib/opencv-grabcut.js';
 import { loadOpenCv } from './lib/opencv.js';

@@ -1,8 +1,8 @@
 // `auto` and the editor on the large photos, and on 13-megapixel composites whose truth is known.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { createEditor, cutout, readImage, segment } from 'histocut';
 import sharp from 'sharp';
+import { createEditor, cutout, readImage, segment } from './lib/one-thread.js';
 import { printTable, timed } from './lib/report.js';
 import { compare } from './lib/scores.js';
 
@@ -57,13 +57,9 @@ async function quarterSizeMask(image, box) {
 function wasmMegabytes(path, box) {
   const script = `
     import { cutout, readImage } from 'histocut';
-    let memory;
-    const { instantiate, Instance } = WebAssembly;
-    const watch = (made) => ((memory = (made.instance ?? made).exports.memory), made);
-    WebAssembly.instantiate = (...parts) => instantiate(...parts).then(watch);
-    WebAssembly.Instance = function (...parts) { return watch(new Instance(...parts)); };
+    import { wasmMegabytes } from './lib/wasm-memory.js';
     await cutout(await readImage(${JSON.stringify(path)}), { box: ${JSON.stringify(box)} });
-    console.log(Math.round(memory.buffer.byteLength / 1e6));`;
+    console.log(Math.round(wasmMegabytes()));`;
   return Number(
     execFileSync(process.execPath, ['--input-type=module', '--eval', script], { cwd: import.meta.dirname }),
   );

@@ -1,6 +1,6 @@
 // `auto` from a prior that is the truth, spoiled in several ways.
-import { cutout } from 'histocut';
 import sharp from 'sharp';
+import { cutout } from './lib/one-thread.js';
 import { loadCutoutSet } from './lib/data.js';
 import { mean, printTable, timed } from './lib/report.js';
 import { compare } from './lib/scores.js';

@@ -1,7 +1,7 @@
 // matte beside pymatting, and every function of docs/results.md on small and large inputs.
 import { basename, join } from 'node:path';
-import { fromCocoRle, matte, readImage, toCocoRle, toPolygons, toSvgPath } from 'histocut';
 import sharp from 'sharp';
+import { fromCocoRle, matte, readImage, toCocoRle, toPolygons, toSvgPath } from './lib/one-thread.js';
 import { caseFolders, readPlane } from './lib/data.js';
 import { runPymatting } from './lib/pymatting.js';
 import { mean, median, printTable } from './lib/report.js';

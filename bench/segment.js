@@ -1,6 +1,6 @@
 // `segment` beside `cutout`: on collages of GrabCut photos with their fuller scribbles, and with two labels.
-import { cutout, segment } from 'histocut';
 import sharp from 'sharp';
+import { cutout, segment } from './lib/one-thread.js';
 import { loadCutoutSet } from './lib/data.js';
 import { mean, printTable, sum, timed } from './lib/report.js';
 import { compare } from './lib/scores.js';

@@ -1,10 +1,11 @@
 // What the package costs before and around the solving: download, start, and the crossing into the worker.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import * as direct from 'histocut';
 import * as worker from 'histocut/worker';
+import { modules } from '../scripts/lib/cmake.js';
 import { root } from '../scripts/lib/shell.js';
 import { loadCutoutSet } from './lib/data.js';
 import { openCvPath } from './lib/opencv.js';
@@ -14,21 +15,22 @@ const kilobytes = (...paths) =>
   (sum(paths.map((path) => gzipSync(readFileSync(path), { level: 9 }).length)) / 1000).toFixed(1);
 
 function download() {
-  const inDist = (...files) => files.map((file) => join(root, 'dist', file));
-  const row = (feature, modules) => ({
+  const size = (names, build, ...scripts) =>
+    kilobytes(
+      ...[...names.map((name) => `assets/${name}${build}.wasm`), ...scripts].map((file) =>
+        join(root, 'dist', file),
+      ),
+    );
+  const row = (feature, names) => ({
     feature,
-    wasm: kilobytes(...modules),
-    'with `histocut`': kilobytes(...modules, ...inDist('browser/index.js', 'browser/shared.js')),
-    'with `histocut/worker`': kilobytes(
-      ...modules,
-      ...inDist('browser/worker.js', 'browser/shared.js', 'assets/thread.js'),
-    ),
+    wasm: size(names, ''),
+    'with `histocut`': size(names, '', 'browser/index.js', 'browser/shared.js'),
+    'with `histocut/worker`': size(names, '', 'browser/worker.js', 'browser/shared.js', 'assets/thread.js'),
+    'with threads': size(names, '-threads', 'browser/worker.js', 'browser/shared.js', 'assets/threads.js'),
   });
-  const files = readdirSync(join(root, 'dist/assets')).filter((file) => file.endsWith('.wasm'));
-  const modules = inDist(...files.map((file) => `assets/${file}`));
   printTable('Download, kB gzipped, with no tree shaking', [
-    ...files.map((file, index) => row(file.slice(0, -'.wasm'.length), [modules[index]])),
-    row('every feature', modules),
+    ...Object.keys(modules).map((name) => row(name, [name])),
+    row('every feature', Object.keys(modules)),
     { feature: 'opencv.js', wasm: kilobytes(openCvPath()) },
   ]);
 }

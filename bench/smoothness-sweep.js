@@ -2,7 +2,7 @@
 // neighbours with a plain Potts term and 32³ bins. It redraws docs/images/smoothness-sweep.svg.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { cutout, evaluateEnergy } from 'histocut';
+import { cutout, evaluateEnergy } from './lib/one-thread.js';
 import { loadCutoutSet } from './lib/data.js';
 import { importPeer } from './lib/peers.js';
 import { mean, printTable } from './lib/report.js';

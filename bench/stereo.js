@@ -1,8 +1,8 @@
 // `stereo` in wasm beside OpenCV's native SGBM: bad pixels and processor time, one thread each.
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { readImage, stereo } from 'histocut';
 import sharp from 'sharp';
+import { readImage, stereo } from './lib/one-thread.js';
 import { caseFolders, readPlane } from './lib/data.js';
 import { mean, printTable } from './lib/report.js';
 import { loadSgbm } from './lib/sgbm.js';

@@ -8,7 +8,8 @@ import { buildPackage } from './lib/package.js';
 import { quit, root, run, runTool, step } from './lib/shell.js';
 import { ensureChromium, ensureFirefox } from './lib/toolchain.js';
 
-const sanitized = ['-DHISTOCUT_SANITIZE=ON', '-DCMAKE_BUILD_TYPE=None', '-DCMAKE_CXX_FLAGS=-O1 -g1'];
+const quickToBuild = ['-DCMAKE_BUILD_TYPE=None', '-DCMAKE_CXX_FLAGS=-O1 -g1'];
+const sanitized = ['-DHISTOCUT_SANITIZE=ON', ...quickToBuild];
 const plainTree = () => nativeTree('native', '-DHISTOCUT_TESTS=ON');
 
 /** @type {Promise<void> | undefined} */
@@ -31,6 +32,11 @@ const stages = {
   sanitize(args) {
     step('C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer');
     runCatch2(nativeTree('sanitize', '-DHISTOCUT_TESTS=ON', ...sanitized), args);
+  },
+
+  races(args) {
+    step('The tests of threads under ThreadSanitizer');
+    runCatch2(nativeTree('races', '-DHISTOCUT_TESTS=ON', '-DHISTOCUT_RACES=ON', ...quickToBuild), args);
   },
 
   fuzz(args) {

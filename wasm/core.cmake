@@ -2,14 +2,14 @@
 # `histocut_compact` the files that profiles show little time in, compiled for size.
 set(compact
   "core/(array_checks|error|image|team)"
-  "cutout/(automatic|cutout|editor|ftr|grabcut|onecut|plane_edit|published|recipes)"
+  "cutout/(automatic|cutout|editor|evidence|score|ftr|grabcut|onecut|plane_edit|published|recipes)"
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes)"
   "flow/min_cut"
   "image/strokes"
   "mask/(polygons|simplify)"
   "segment/(label_marks|segment)"
-  "stereo/(depth|segment_graph|slanted_planes|stereo)")
+  "stereo/(depth|plane_moves|segment_graph|slanted_planes|stereo|survey)")
 list(JOIN compact "|" compact)
 set(compactSources ${coreSources})
 list(FILTER compactSources INCLUDE REGEX "/src/histocut/(${compact})\\.cpp$")
@@ -22,10 +22,12 @@ add_library(histocut_compact STATIC ${compactSources})
 target_compile_features(histocut_compact PRIVATE cxx_std_20)
 target_include_directories(histocut_compact PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
-# Loops of a fixed length are still unrolled. For the others it only adds bytes.
+# Loops of a fixed length are still unrolled. For the others it only adds bytes, as does inlining large functions.
 target_compile_options(histocut PRIVATE
-  -O2 -flto "SHELL:-mllvm -unroll-runtime=false" "SHELL:-mllvm -unroll-allow-partial=false")
-target_link_options(histocut INTERFACE -Wl,-mllvm,-unroll-runtime=false -Wl,-mllvm,-unroll-allow-partial=false)
+  -O2 -flto "SHELL:-mllvm -unroll-runtime=false" "SHELL:-mllvm -unroll-allow-partial=false"
+  "SHELL:-mllvm -inline-threshold=100")
+target_link_options(histocut INTERFACE -Wl,-mllvm,-unroll-runtime=false -Wl,-mllvm,-unroll-allow-partial=false
+  -Wl,-mllvm,-inline-threshold=100)
 target_compile_options(histocut_compact PRIVATE -Os -flto)
 
 foreach(library histocut histocut_compact)

@@ -23,3 +23,6 @@ export async function timed(work) {
 export const sum = (values) => values.reduce((total, value) => total + value, 0);
 export const mean = (values) => sum(values) / values.length;
 export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+/** A time to about three digits. */
+export const significant = (value) => value.toFixed(value < 10 ? 1 : 0);

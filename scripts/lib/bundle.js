@@ -8,7 +8,8 @@ import { quit, root } from './shell.js';
 import { emitTypes } from './types.js';
 
 const source = join(root, 'wasm/src');
-const built = (/** @type {string} */ suffix, /** @type {string} */ file) => join(root, `build/wasm${suffix}/wasm`, file);
+const built = (/** @type {string} */ suffix, /** @type {string} */ file) =>
+  join(root, `build/wasm${suffix}/wasm`, file);
 const dist = join(root, 'dist');
 
 /** Leaves an unchanged file alone, so that a running dev server does not reload. */
@@ -37,7 +38,7 @@ async function start(name, suffix) {
       receive(new WebAssembly.Instance(compiled, imports));
     },
   });
-  }
+}
 
 /** What each of a module's features gives as its limits. */
 async function readLimits(/** @type {string} */ name) {
@@ -54,11 +55,12 @@ async function generate(/** @type {string[]} */ names, /** @type {string[]} */ f
     '#limits': `export const limits = ${JSON.stringify(Object.fromEntries(limits))};`,
     '#modules': `export const moduleOf = ${JSON.stringify(moduleOf)};`,
     '#wasm-urls': `export const wasmUrls = { ${urls.join(', ')} };`,
-    };
+  };
 }
 
 /** The glue never fetches its own module, and bundlers must not look for it. */
-const glueOf = (/** @type {string} */ suffix) => readFileSync(built(suffix, 'glue.mjs'), 'utf8').replaceAll('import.meta.url', '""');
+const glueOf = (/** @type {string} */ suffix) =>
+  readFileSync(built(suffix, 'glue.mjs'), 'utf8').replaceAll('import.meta.url', '""');
 
 /**
  * @param {'node' | 'browser'} platform @param {string} name @param {string} entry
@@ -112,7 +114,8 @@ export async function bundle() {
   const files = names.flatMap((name) => wasmBuilds.map((suffix) => name + suffix));
   const generated = await generate(names, files);
   for (const suffix of wasmBuilds) {
-   for (const name of names) publish(join(dist, `assets/${name}${suffix}.wasm`), readFileSync(built(suffix, `${name}.wasm`)));
+    for (const name of names)
+      publish(join(dist, `assets/${name}${suffix}.wasm`), readFileSync(built(suffix, `${name}.wasm`)));
   }
   for (const file of readdirSync(join(dist, 'assets'))) {
     if (file.endsWith('.wasm') && !files.includes(file.slice(0, -'.wasm'.length)))

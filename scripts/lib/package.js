@@ -12,9 +12,10 @@ export async function buildPackage(
   const unknown = features.find((name) => !(name in moduleOf));
   if (unknown) quit(`There is no feature ${unknown}; the features are ${Object.keys(moduleOf).join(', ')}.`);
   ensureDependencies();
-  
+
   step('Building the wasm (the first time, Emscripten also builds its libraries: a few minutes)');
-  for (const suffix of wasmBuilds) wasmTree(suffix).build('glue', ...features.map((feature) => moduleOf[feature]));
+  for (const suffix of wasmBuilds)
+    wasmTree(suffix).build('glue', ...features.map((feature) => moduleOf[feature]));
   step('Bundling dist/');
   // Imported late, since it needs the dependencies.
   const { bundle } = await import('./bundle.js');

@@ -6,6 +6,9 @@ if(NOT Catch2_FOUND)
 endif()
 
 file(GLOB testSources CONFIGURE_DEPENDS *.cpp)
+if(HISTOCUT_RACES)
+  list(FILTER testSources INCLUDE REGEX "/(team|threads)_test\\.cpp$")
+endif()
 add_executable(histocut_tests ${testSources} ../fuzz/entry_points.cpp)
 target_link_libraries(histocut_tests PRIVATE histocut::io Catch2::Catch2WithMain)
 # The time goes into the library; optimising Catch2's macros only slows the build.

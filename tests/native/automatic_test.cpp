@@ -167,3 +167,11 @@ TEST_CASE("segment needs no background", "[segment]") {
       .strokes = {disc(1, 150, 80, 2), disc(2, 30, 80, 2), disc(3, 260, 80, 2), disc(4, 150, 185, 2)}};
   CHECK(segment(scene.image, options).labels == scene.truth);
 }
+
+TEST_CASE("a label follows its object far beyond the pixels nearest to its marks", "[segment]") {
+  const PaintedScene scene(1200, 400, {{2, 20, {{100, 200}, {1100, 200}}}});
+  const SegmentResult result = segment(scene.image, {.strokes = {disc(2, 600, 200, 5),
+                                                                 {1, 2, {{10, 140}, {1190, 140}}},
+                                                                 {1, 2, {{10, 260}, {1190, 260}}}}});
+  CHECK(scene.wrong(whereMarked(result.labels, 2)) < 400);
+}

@@ -71,7 +71,7 @@ TEST_CASE("a reduced pixel is the mean of the opaque pixels under it", "[image]"
   const Image image{
       {100, 0, 0, 255, 200, 0, 0, 9, 1, 2, 3, 0, 250, 250, 250, 0, 250, 250, 250, 0, 4, 5, 6, 0}, 3, 2, 4};
   Team team(2);
- const Pyramid pyramid(image, team);
+  const Pyramid pyramid(image, team);
   const Pixels half = pyramid.read({1, pyramid.bounds(1)});
   CHECK(std::abs(channelOf(half(0, 0), 0) - 150) <= 1);
   CHECK(channelOf(half(0, 0), 1) == 0);

@@ -10,16 +10,19 @@ test('both entries export the same names, and one error class', () => {
   expect(worker.HistocutError).toBe(direct.HistocutError);
 });
 
-describe.each([
-  ['histocut', ['browser/index.js']],
-  ['histocut/worker', ['browser/worker.js', 'assets/thread.js']],
-])('%s', (entry, scripts) => {
-  test('a page that only cuts out downloads at most 150 kB', () => {
-    const files = ['assets/cutout.wasm', 'browser/shared.js', ...scripts];
-    const sizes = files.map((file) => gzipSync(readFileSync(join(root, 'dist', file))).length);
-    expect(sizes.reduce((sum, size) => sum + size)).toBeLessThanOrEqual(150_000);
-  });
+test.each([
+  ['histocut', '', ['browser/index.js']],
+  ['histocut/worker', '', ['browser/worker.js', 'assets/thread.js']],
+  ['histocut/worker', '-threads', ['browser/worker.js', 'assets/threads.js']],
+])('%s with cutout%s.wasm is at most 150 kB, and 350 kB with every feature', (_, build, scripts) => {
+  const sizeOf = (...files) =>
+    files.reduce((sum, file) => sum + gzipSync(readFileSync(join(root, 'dist', file))).length, 0);
+  const cutOut = sizeOf(`assets/cutout${build}.wasm`, 'browser/shared.js', ...scripts);
+  expect(cutOut).toBeLessThanOrEqual(150_000);
+  expect(cutOut + sizeOf(`assets/labelling${build}.wasm`, 'browser/png.js')).toBeLessThanOrEqual(350_000);
+});
 
+describe.each(entries)('%s', (entry) => {
   test('setAssetUrl says where the wasm is, and a failed load is tried again', async () => {
     const output = await runInNode(`
       import { cutout, setAssetUrl } from '${entry}';
@@ -30,6 +33,8 @@ describe.each([
       setAssetUrl((file) => new URL(import.meta.resolve('histocut/assets/' + file)));
       console.log((await cutout(image, { box })).width);
     `);
-    expect(output).toMatch(/^unsupported cutout.wasm could not be loaded.*nowhere\/cutout.wasm.*\n96\n$/);
+    expect(output).toMatch(
+      /^unsupported cutout-threads.wasm could not be loaded.*nowhere\/cutout-threads.wasm.*\n96\n$/,
+    );
   });
 });

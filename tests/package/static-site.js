@@ -13,6 +13,12 @@ const types = {
   '.wasm': 'application/wasm',
 };
 
+/** The headers that make a page cross-origin isolated. */
+export const isolation = {
+  'cross-origin-opener-policy': 'same-origin',
+  'cross-origin-embedder-policy': 'require-corp',
+};
+
 /** Serves a folder, and `pages` (contents by path) over it. `requested` lists the paths asked for. */
 export async function serveFolder(folder, { headers = {}, pages = {} } = {}) {
   const requested = [];

@@ -1,7 +1,8 @@
 #include "histocut/cutout/cutout.hpp"
 
-#include <map>
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "bridge/cut_weights.hpp"
 #include "histocut/cutout/editor.hpp"
@@ -16,7 +17,7 @@ Box readBox(const Request& box) {
 
 /// A request's image and options, with the arrays that the options point into.
 struct Problem {
-  Image image;
+  Photo image;
   std::vector<uint8_t> marks;
   Plane<float> floatPrior;
   Plane<uint8_t> bytePrior;
@@ -71,8 +72,20 @@ Reply evaluate(const Request& request, const ProgressCallback& onProgress) {
   return evaluateEnergy(problem.image, problem.mask, problem.options);
 }
 
-/// By the numbers that the TypeScript gives them.
-std::map<int, Editor> editors;
+struct OpenEditor {
+  int number;  ///< The TypeScript gives it.
+  Editor editor;
+};
+std::vector<OpenEditor> editors;
+
+auto findEditor(const Request& request) {
+  return std::ranges::find(editors, request["editor"].as<int>(), &OpenEditor::number);
+}
+
+Reply closeEditor(const Request& request, const ProgressCallback&) {
+  if (const auto found = findEditor(request); found != editors.end()) editors.erase(found);
+  return Reply::null();
+}
 
 EditResult apply(Editor& editor, const Request& edit, const ProgressCallback& onProgress) {
   if (const Request box = edit["box"]) return editor.setBox(readBox(box), onProgress);
@@ -83,21 +96,21 @@ EditResult apply(Editor& editor, const Request& edit, const ProgressCallback& on
 /// Makes an editor from its `setup`, and replays its `history`.
 Editor& build(const Request& request, const ProgressCallback& onProgress) {
   Problem problem(request["setup"], onProgress);
-  Editor editor(std::move(problem.image), problem.options);
+  const ImageView& view = problem.image;
+  Image image{{view.data.begin(), view.data.end()}, view.width, view.height, view.channels};
+  problem.image = {};
+  Editor editor(std::move(image), problem.options);
   const Request history = request["history"];
   for (size_t i = 0; i < history.length(); ++i) apply(editor, history.at(i), onProgress);
-  return editors.insert_or_assign(request["editor"].as<int>(), std::move(editor)).first->second;
+  closeEditor(request, onProgress);
+  editors.push_back({request["editor"].as<int>(), std::move(editor)});
+  return editors.back().editor;
 }
 
 Reply openEditor(const Request& request, const ProgressCallback& onProgress) {
   Editor& editor = build(request, onProgress);
   // With nothing to undo, this only reports the first state.
   return Reply(editor.undo()).set("mask", editor.mask().data);
-}
-
-Reply closeEditor(const Request& request, const ProgressCallback&) {
-  editors.erase(request["editor"].as<int>());
-  return Reply::null();
 }
 
 Reply holdsState(const Request&, const ProgressCallback&) {
@@ -107,14 +120,14 @@ Reply holdsState(const Request&, const ProgressCallback&) {
 /// Null if the editor is not here and the request has no `setup`. `patch` is the mask inside `changed`.
 Reply edit(const Request& request, const ProgressCallback& onProgress) {
   if (request["setup"]) build(request, [&](double) { onProgress(0); });
-  const auto found = editors.find(request["editor"].as<int>());
+  const auto found = findEditor(request);
   if (found == editors.end()) return Reply::null();
-  const EditResult result = apply(found->second, request, onProgress);
+  const EditResult result = apply(found->editor, request, onProgress);
   const Rect& area = result.changed;
   if (area.empty()) return Reply(result).set("changed", Reply::null());
   const Reply box =
       Reply().set("x", area.left).set("y", area.top).set("width", area.width()).set("height", area.height());
-  return Reply(result).set("changed", box).set("patch", found->second.mask().crop(area).data);
+  return Reply(result).set("changed", box).set("patch", found->editor.mask().crop(area).data);
 }
 
 }  // namespace

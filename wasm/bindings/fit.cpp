@@ -27,10 +27,10 @@ Options readSharedOptions(const Request& request, const ProgressCallback& onProg
 }
 
 /// Copies an image that may be absent into `pixels`, and gives a view of that.
-std::optional<ImageView> readOptionalImage(const Request& request, Image& pixels) {
+std::optional<ImageView> readOptionalImage(const Request& request, Photo& pixels) {
   if (!request) return std::nullopt;
   pixels = request.image();
-  return pixels.view();
+  return pixels;
 }
 
 Reply listOf(std::span<const double> numbers) {
@@ -51,7 +51,7 @@ Reply planes(const Request& request, const ProgressCallback& onProgress) {
   request["cx"].readInto(options.camera.cx);
   request["cy"].readInto(options.camera.cy);
   request["depthScale"].readInto(options.camera.depthScale);
-  Image color;
+  Photo color;
   options.color = readOptionalImage(request["color"], color);
   const Request depth = request["depth"];
   const PlanesResult result = depth["data"].holds<float>() ? fitPlanesIn(depth.plane<float>(), options)
@@ -77,8 +77,8 @@ Reply planes(const Request& request, const ProgressCallback& onProgress) {
 
 Reply homographies(const Request& request, const ProgressCallback& onProgress) {
   auto options = readSharedOptions<HomographyOptions>(request, onProgress);
-  Image left;
-  Image right;
+  Photo left;
+  Photo right;
   options.left = readOptionalImage(request["left"], left);
   options.right = readOptionalImage(request["right"], right);
   const HomographiesResult result = fitHomographies(request["matches"].array<double>(), options);

@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "bridge/bridge.hpp"
-#include "histocut/mask/changes.hpp"
 #include "histocut/mask/coco_rle.hpp"
+#include "histocut/mask/limits.hpp"
 #include "histocut/mask/polygons.hpp"
 
 namespace histocut::wasm {

@@ -10,7 +10,7 @@ Reply limits(const Request&, const ProgressCallback&) {
 }
 
 Reply label(const Request& request, const ProgressCallback& onProgress) {
-  const Image image = request["image"].image();
+  const Photo image = request["image"].image();
   const std::vector<uint8_t> marks = request["marks"].marks(image);
   SegmentOptions options{.marks = marks, .strokes = request["strokes"].strokes(), .onProgress = onProgress};
   readCutWeights(request, options);

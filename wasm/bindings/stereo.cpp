@@ -1,6 +1,6 @@
 #include "histocut/stereo/stereo.hpp"
 
-#include <array>
+#include <vector>
 
 #include "bridge/bridge.hpp"
 #include "histocut/stereo/depth.hpp"
@@ -12,16 +12,15 @@ Reply limits(const Request&, const ProgressCallback&) {
   return Reply().set("pixels", maxStereoPixels).set("depthPixels", maxPointCloudPixels);
 }
 
+/// Three numbers for each plane and each boundary: thousands of objects would be slow to make here.
 void addSegments(Reply& reply, const StereoResult& result) {
-  static constexpr std::array types{"coplanar", "hinge", "occlusion"};
-  Reply planes = Reply::list();
-  for (const auto& [a, b, c] : result.planes)
-    planes.push(Reply().set("a", double{a}).set("b", double{b}).set("c", double{c}));
-  Reply boundaries = Reply::list();
+  std::vector<float> planes;
+  for (const auto& [a, b, c] : result.planes) {
+    for (const float value : {a, b, c}) planes.push_back(value);
+  }
+  std::vector<int32_t> boundaries;
   for (const auto& [segments, type] : result.boundaries) {
-    boundaries.push(Reply()
-                        .set("segments", Reply::list().push(segments[0]).push(segments[1]))
-                        .set("type", types[static_cast<size_t>(type)]));
+    for (const int value : {segments[0], segments[1], static_cast<int>(type)}) boundaries.push_back(value);
   }
   reply.set("segments", result.segments.data).set("planes", planes).set("boundaries", boundaries);
 }
@@ -69,10 +68,10 @@ Reply points(const Request& request, const ProgressCallback&) {
   request["cx"].readInto(camera.cx);
   request["cy"].readInto(camera.cy);
   request["depthScale"].readInto(camera.depthScale);
-  const Image color = request["color"] ? request["color"].image() : Image();
+  const Photo color = request["color"] ? request["color"].image() : Photo();
   const auto project = [&]<typename T>(const Plane<T>& plane) {
     return toPointCloud({std::span<const T>(plane.data), plane.width, plane.height}, camera,
-                        request["color"] ? std::optional(color.view()) : std::nullopt);
+                        request["color"] ? std::optional<ImageView>(color) : std::nullopt);
   };
   const Request given = request["depth"];
   const PointCloud cloud =

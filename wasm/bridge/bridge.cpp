@@ -46,11 +46,16 @@ void Request::copyTo(const val& view) const {
   view.call<void>("set", value_);
 }
 
-Image Request::image() const {
-  Plane<uint8_t> bytes = plane<uint8_t>();
-  const auto pixels = static_cast<size_t>(bytes.bounds().area());
-  const auto channels = static_cast<int>(pixels == 0 ? 0 : bytes.data.size() / pixels);
-  return {std::move(bytes.data), bytes.width, bytes.height, channels};
+Photo Request::image() const {
+  const Request data = (*this)["data"];
+  const size_t length = data.length();
+  Photo photo{{{}, (*this)["width"].as<int>(), (*this)["height"].as<int>()},
+              std::make_unique_for_overwrite<uint8_t[]>(length)};
+  photo.data = {photo.bytes.get(), length};
+  data.copyTo(val(emscripten::memory_view<uint8_t>(length, photo.bytes.get())));
+  const auto pixels = static_cast<size_t>(photo.bounds().area());
+  photo.channels = static_cast<int>(pixels == 0 ? 0 : length / pixels);
+  return photo;
 }
 
 Stroke Request::stroke() const {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <initializer_list>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -19,6 +20,11 @@
 
 /// What the files in bindings/ are written with. Every function there turns one Request into one Reply.
 namespace histocut::wasm {
+
+/// A copy of a request's image. An Image would be zeroed first, which takes half as long as the copy.
+struct Photo : ImageView {
+  std::unique_ptr<uint8_t[]> bytes;
+};
 
 /// A value from JavaScript, whose shape and types the TypeScript has checked. It may be undefined.
 class Request {
@@ -77,7 +83,7 @@ class Request {
     return copy;
   }
 
-  Image image() const;
+  Photo image() const;
   Stroke stroke() const;
   /// Undefined gives no strokes.
   std::vector<Stroke> strokes() const;

@@ -1,6 +1,6 @@
-// The core's threads, in the build with shared memory. A helper is a worker that has instantiated the same module
-// on the same memory, and lives in `serve`. Emscripten's own threads need its glue in every worker, which bundlers
-// break; a helper runs only the core, and needs none.
+// The core's threads, in the build with shared memory. A helper is a worker that has instantiated the same
+// module on the same memory, and lives in `serve`. Emscripten's own threads need its glue in every worker,
+// which bundlers break; a helper runs only the core, and needs none.
 #include "histocut/core/threads.hpp"
 
 #include <emscripten/em_macros.h>
@@ -27,9 +27,10 @@ void* offeredArgument;
 
 std::atomic<bool> hasLostHelper;
 
-/// The baseline compiler of Node 20 overwrites a local variable of the function that holds this instruction. A
-/// volatile pointer keeps every optimiser from inlining it into one that has any.
-void (*volatile const wait)(std::atomic<int32_t>&, int32_t, int64_t) = [](std::atomic<int32_t>& word, int32_t value, int64_t nanoseconds) {
+/// The baseline compiler of Node 20 overwrites a local variable of the function that holds this instruction.
+/// A volatile pointer keeps every optimiser from inlining it into one that has any.
+void (*volatile const wait)(std::atomic<int32_t>&, int32_t,
+                            int64_t) = [](std::atomic<int32_t>& word, int32_t value, int64_t nanoseconds) {
   __builtin_wasm_memory_atomic_wait32(reinterpret_cast<int32_t*>(&word), value, nanoseconds);
 };
 
@@ -107,7 +108,8 @@ bool emscripten_resize_heap(size_t bytes) {
   const size_t pages = __builtin_wasm_memory_grow(0, 0);
   const size_t needed = (bytes - 1) / pageBytes + 1;
   const auto growTo = [&](size_t size) { return __builtin_wasm_memory_grow(0, size - pages) != SIZE_MAX; };
-  return needed <= pages || growTo(std::min(needed + std::min<size_t>(pages / 8, 512), maxPages)) || growTo(needed);
+  return needed <= pages || growTo(std::min(needed + std::min<size_t>(pages / 8, 512), maxPages)) ||
+         growTo(needed);
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -118,8 +120,8 @@ int sched_yield() {
 
 }  // namespace histocut::threads
 
-/// V8 tells a thread that another has grown the memory only at its next interrupt check, and until then its bulk
-/// fills and copies trap in the new part. Growing by nothing brings it up to date at once.
+/// V8 tells a thread that another has grown the memory only at its next interrupt check, and until then its
+/// bulk fills and copies trap in the new part. Growing by nothing brings it up to date at once.
 void* operator new(size_t bytes) {
   void* const block = std::malloc(std::max<size_t>(bytes, 1));
   if (block == nullptr) throw std::bad_alloc();

@@ -86,7 +86,10 @@ const controls = {
     (value) => typeof (value as AbortSignal | null)?.aborted === 'boolean',
   ),
   onProgress: rule('a function', (value) => typeof value === 'function'),
- threads: rule<number>(`a whole number from 1 to ${limits.threads.most}`, (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= limits.threads.most),
+  threads: rule<number>(
+    `a whole number from 1 to ${limits.threads.most}`,
+    (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= limits.threads.most,
+  ),
 };
 
 /** A function's last argument. It, and any of its fields, may be left out. `Controls` are always allowed. */

@@ -54,7 +54,7 @@ class QueuedEditor implements Editor {
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(session: EditorSession, { width, height }: Image, threads: number | undefined) {
- this.#threads = threads;
+    this.#threads = threads;
     this.mask = session.mask;
     this.width = width;
     this.height = height;
@@ -103,8 +103,8 @@ class QueuedEditor implements Editor {
     const session = this.#session;
     if (!session) throw new HistocutError('invalid-input', 'the editor has been disposed');
     return supervise(check.options(controls), (task) => {
- task.threads ??= this.#threads;
- const result = this.#queue.then(() => operate(session, task));
+      task.threads ??= this.#threads;
+      const result = this.#queue.then(() => operate(session, task));
       // Naming `this` also keeps the editor from being finalised while it works.
       this.#queue = result.then(
         () => this,

@@ -23,8 +23,8 @@ export interface Matte {
 function spelledOut(options: MatteOptions | undefined): MatteOptions | undefined {
   const isMask = ArrayBuffer.isView(options?.mask) && 'width' in options && !('trimap' in options);
   if (!isMask) return options;
- const { signal, onProgress, threads } = options;
- return { mask: options as Mask, signal, onProgress, threads };
+  const { signal, onProgress, threads } = options;
+  return { mask: options as Mask, signal, onProgress, threads };
 }
 
 /** Soft alpha for hair, fur and blurred edges, and the object's colours without a halo. */

@@ -101,6 +101,13 @@ export interface PointCloud {
 
 const floats = check.typedArray<Float32Array>('Float32Array');
 
+type StereoReply = StereoResult & { planes?: Float32Array; boundaries?: Int32Array };
+
+const boundaryTypes = ['coplanar', 'hinge', 'occlusion'] as const;
+
+const inThrees = <T>(flat: ArrayLike<number>, make: (a: number, b: number, c: number) => T): T[] =>
+  Array.from({ length: flat.length / 3 }, (_, i) => make(flat[3 * i], flat[3 * i + 1], flat[3 * i + 2]));
+
 /** Finds the disparity of each pixel in the left view of a rectified pair. */
 export function stereo(
   left: Image,
@@ -112,9 +119,13 @@ export function stereo(
   right: Image,
   options?: StereoOptions,
 ): Promise<StereoResult & Partial<SlantedResult>>;
-export async function stereo(left: Image, right: Image, options?: StereoOptions): Promise<StereoResult> {
+export async function stereo(
+  left: Image,
+  right: Image,
+  options?: StereoOptions,
+): Promise<StereoResult & Partial<SlantedResult>> {
   const view = check.image(limits.stereo.pixels);
-  return call('stereo', 'stereo', {
+  const { planes, boundaries, ...result } = await call<StereoReply>('stereo', 'stereo', {
     left: view(left, 'left'),
     right: view(right, 'right'),
     ...check.options(options, {
@@ -134,6 +145,12 @@ export async function stereo(left: Image, right: Image, options?: StereoOptions)
       junctionWeight: check.number,
     }),
   });
+  if (!planes || !boundaries) return result;
+  return {
+    ...result,
+    planes: inThrees(planes, (a, b, c) => ({ a, b, c })),
+    boundaries: inThrees(boundaries, (i, j, type) => ({ segments: [i, j], type: boundaryTypes[type] })),
+  };
 }
 
 /** Depth in metres: `fx · baseline / (disparity + disparityOffset)`, or 0 where that is not positive and finite. */

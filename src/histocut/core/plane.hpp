@@ -45,11 +45,12 @@ struct Plane {
     for (int y = area.top; y < area.bottom; ++y) std::fill_n(row(y) + area.left, area.width(), value);
   }
 
-  Plane crop(const Rect& area) const {
-    Plane part(area.width(), area.height());
-    for (int y = 0; y < part.height; ++y) std::copy_n(row(area.top + y) + area.left, part.width, part.row(y));
-    return part;
+  /// A copy of part of a plane.
+  Plane(const PlaneView<T>& whole, const Rect& area) : Plane(area.width(), area.height()) {
+    for (int y = 0; y < height; ++y) std::copy_n(whole.row(area.top + y) + area.left, width, row(y));
   }
+
+  Plane crop(const Rect& area) const { return {view(), area}; }
 
   /// Copies `part` in, with its top left corner at (left, top).
   void paste(const Plane& part, int left, int top) {

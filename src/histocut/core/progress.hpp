@@ -26,6 +26,12 @@ class Progress {
     return stage;
   }
 
+  /// The sub-stage for one of an unknown number of iterations. Half of this stage has gone after `halfway` of
+  /// them.
+  Progress iteration(int index, double halfway) const {
+    return part(index / (index + halfway), (index + 1) / (index + 1 + halfway));
+  }
+
  private:
   double at(double fraction) const { return fraction >= 1 ? to_ : from_ + (to_ - from_) * fraction; }
 

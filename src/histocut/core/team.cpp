@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -49,7 +48,8 @@ class Lock {
  public:
   void lock() {
     const int32_t ticket = nextTicket_++;
-    for (int32_t serving = served_.value(); serving != ticket; serving = served_.value()) served_.await(serving);
+    for (int32_t serving = served_.value(); serving != ticket; serving = served_.value())
+      served_.await(serving);
   }
 
   void unlock() { served_.raise(); }
@@ -72,7 +72,8 @@ class Schedule {
     for (int index = firstUnfinished_; index < end; ++index) {
       if (states_[index] != State::Waiting) continue;
       int earlier = index - 1;
-      while (earlier >= firstUnfinished_ && (states_[earlier] == State::Finished || !needs_(index, earlier))) --earlier;
+      while (earlier >= firstUnfinished_ && (states_[earlier] == State::Finished || !needs_(index, earlier)))
+        --earlier;
       if (earlier >= firstUnfinished_) continue;
       states_[index] = State::Running;
       ++running_;
@@ -85,7 +86,8 @@ class Schedule {
     states_[index] = State::Finished;
     --running_;
     ++finished_;
-    while (firstUnfinished_ < std::ssize(states_) && states_[firstUnfinished_] == State::Finished) ++firstUnfinished_;
+    while (firstUnfinished_ < std::ssize(states_) && states_[firstUnfinished_] == State::Finished)
+      ++firstUnfinished_;
   }
 
   int running() const { return running_; }
@@ -107,34 +109,37 @@ void report(const Reports& reports, int finished, int count) {
 
 }  // namespace
 
-/// The helpers, and the loop in hand.
+/// The helpers, and the loop in hand. Nothing throws while the lock is held. (std::unique_lock would bring
+/// printf into the wasm.)
 class Team::Crew {
  public:
   explicit Crew(int helpers)
       : helpers_(threads::start(helpers, [](void* crew) { static_cast<Crew*>(crew)->help(); }, this)) {}
 
   ~Crew() {
-    const std::unique_lock guard(lock_);
+    lock_.lock();
     dismissed_ = true;
     news_.raise();
+    lock_.unlock();
   }
 
   void lead(int count, FunctionRef<bool(int, int)> needs, Task task, const Reports& reports) {
     Loop loop{{count, needs}, task, nullptr};
-    std::unique_lock guard(lock_);
+    lock_.lock();
     loop_ = &loop;
     news_.raise();
     for (int reported = 0; loop.failure ? loop.schedule.running() > 0 : reported < count;) {
       if (loop.failure || reported == loop.schedule.finished()) {
-        workOrWait(guard, 0);
+        workOrWait(0);
         continue;
       }
       const int finished = loop.schedule.finished();
-      attempt(guard, [&] {
+      attempt([&] {
         while (reported < finished) report(reports, ++reported, count);
       });
     }
     loop_ = nullptr;
+    lock_.unlock();
     if (loop.failure) std::rethrow_exception(loop.failure);
   }
 
@@ -144,38 +149,38 @@ class Team::Crew {
     Task task;
     std::exception_ptr failure;
   };
-  using Guard = std::unique_lock<Lock>;
 
   void help() {
-    Guard guard(lock_);
+    lock_.lock();
     const int member = ++members_;
-    while (!dismissed_) workOrWait(guard, member);
+    while (!dismissed_) workOrWait(member);
+    lock_.unlock();
   }
 
-  void workOrWait(Guard& guard, int member) {
+  void workOrWait(int member) {
     const int index = loop_ == nullptr || loop_->failure ? -1 : loop_->schedule.take();
     if (index < 0) {
       const int32_t seen = news_.value();
-      guard.unlock();
+      lock_.unlock();
       news_.await(seen);
-      guard.lock();
+      lock_.lock();
       return;
     }
-    attempt(guard, [task = loop_->task, index, member] { task(index, member); });
+    attempt([task = loop_->task, index, member] { task(index, member); });
     loop_->schedule.finish(index);
     news_.raise();
   }
 
   /// Runs `work` with the lock released, and keeps the loop's first exception.
-  void attempt(Guard& guard, FunctionRef<void()> work) {
+  void attempt(FunctionRef<void()> work) {
     std::exception_ptr failure;
-    guard.unlock();
+    lock_.unlock();
     try {
       work();
     } catch (...) {
       failure = std::current_exception();
     }
-    guard.lock();
+    lock_.lock();
     if (failure && !loop_->failure) loop_->failure = std::move(failure);
   }
 
@@ -226,7 +231,9 @@ void Team::forEachArea(std::span<const Rect> areas, int reach, Task task, const 
 void Team::forEachBand(int width, int height, FunctionRef<void(int, int)> task, const Reports& reports) {
   constexpr int bandPixels = 1 << 16;
   const int rows = divideUp(bandPixels, std::max(width, 1));
-  forEach(divideUp(height, rows), [&](int band, int) { task(band * rows, std::min((band + 1) * rows, height)); }, reports);
+  forEach(
+      divideUp(height, rows), [&](int band, int) { task(band * rows, std::min((band + 1) * rows, height)); },
+      reports);
 }
 
 void Team::forEachRow(int width, int height, FunctionRef<void(int)> task, const Reports& reports) {

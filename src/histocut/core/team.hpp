@@ -12,8 +12,8 @@ namespace histocut {
 
 /// A loop reports its progress after each `every` tasks.
 struct Reports {
- Progress progress{};
- int every = 1;
+  Progress progress{};
+  int every = 1;
 };
 
 /// The threads of one call. Every loop here has the effect of running its tasks one by one in rising order,
@@ -27,8 +27,6 @@ class Team {
   /// `member` is below size(), and no two tasks have it at once: it picks a task's scratch memory.
   using Task = FunctionRef<void(int index, int member)>;
 
-  
-
   /// Rejects a count outside 1 to 64. With none, there is a thread for each core, up to 8.
   explicit Team(std::optional<int> threads);
   ~Team();
@@ -36,7 +34,7 @@ class Team {
   int size() const;
 
   /// For tasks that share nothing that they write.
-  
+
   void forEach(int count, Task task, const Reports& reports = {});
 
   /// A task starts once every earlier one that it `needs` has finished.
@@ -47,7 +45,8 @@ class Team {
   void forEachArea(std::span<const Rect> areas, int reach, Task task, const Reports& reports = {});
 
   /// Splits the rows of a plane into bands that are each worth handing to a thread.
-  void forEachBand(int width, int height, FunctionRef<void(int top, int bottom)> task, const Reports& reports = {});
+  void forEachBand(int width, int height, FunctionRef<void(int top, int bottom)> task,
+                   const Reports& reports = {});
 
   /// The same, a row at a time. Reports still count bands.
   void forEachRow(int width, int height, FunctionRef<void(int y)> task, const Reports& reports = {});

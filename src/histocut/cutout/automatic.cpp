@@ -23,20 +23,25 @@ class AutomaticCut {
  public:
   AutomaticCut(const Pyramid& pyramid, const Score& score, const Evidence& evidence,
                const CutoutOptions& options, Team& team, const Progress& progress)
-      : pyramid_(pyramid), score_(score), evidence_(evidence), options_(options), team_(team), progress_(progress) {
- for (const Run& run : findEqualRuns(evidence.marks)) {
- const uint8_t mark = evidence.marks(run.left, run.y);
- present_ |= mark;
- if (mark != objectMark) continue;
- objectRuns_.push_back(run);
- objectBounds_ = objectBounds_.hull(run.bounds());
-}
-}
+      : pyramid_(pyramid),
+        score_(score),
+        evidence_(evidence),
+        options_(options),
+        team_(team),
+        progress_(progress) {
+    for (const Run& run : findEqualRuns(evidence.marks)) {
+      const uint8_t mark = evidence.marks(run.left, run.y);
+      present_ |= mark;
+      if (mark != objectMark) continue;
+      objectRuns_.push_back(run);
+      objectBounds_ = objectBounds_.hull(run.bounds());
+    }
+  }
 
   CutoutResult run() {
     result_.stop = Stop::Converged;
     const Rect image = pyramid_.bounds();
-    
+
     if (evidence_.prior || evidence_.box) {
       const Rect box = evidence_.box.value_or(image);
       cut(evidence_.prior ? priorRecipe : boxRecipe, box.grown(sideOf(box, boxMargin)).intersection(image));
@@ -59,7 +64,8 @@ class AutomaticCut {
 
  private:
   Plane<uint8_t> constraints(const Window& window) const {
-    Plane<uint8_t> marks = present_ == 0 ? Plane<uint8_t>(window.width(), window.height()) : reduceMarks(evidence_.marks, window);
+    Plane<uint8_t> marks = present_ == 0 ? Plane<uint8_t>(window.width(), window.height())
+                                         : reduceMarks(evidence_.marks, window);
     if (evidence_.box) markOutside(marks, window, *evidence_.box);
     markTransparent(marks, pyramid_, window);
     return marks;
@@ -68,7 +74,7 @@ class AutomaticCut {
   Layout layoutOf(const Scene& scene) const {
     const Window& window = scene.window;
     Layout layout{constraints(window), {}, {}};
- if (evidence_.box) layout.box = window.touching(*evidence_.box);
+    if (evidence_.box) layout.box = window.touching(*evidence_.box);
     if (evidence_.prior) layout.prior.emplace(*evidence_.prior, pyramid_.bounds(), window);
     return layout;
   }
@@ -124,7 +130,7 @@ class AutomaticCut {
       result_.mask = std::move(mask);
     } else {
       result_.mask = Mask(evidence_.marks.width, evidence_.marks.height);
- for (const Run& run : objectRuns_) result_.mask.fill(run.bounds(), 255);
+      for (const Run& run : objectRuns_) result_.mask.fill(run.bounds(), 255);
       result_.mask.paste(mask, window.area.left, window.area.top);
     }
   }
@@ -135,8 +141,8 @@ class AutomaticCut {
     Patch outside{whereMarked(evidence_.marks.crop(marked.area), objectMark), marked.area};
     outside.values.fill(marked.touching(box), 0);
     for (const Run& run : findRuns(outside.values)) result_.mask.fill(marked.toLevel(run.bounds()), 0);
-    const Patch patch =
-        correct(pyramid_, evidence_, result_.mask, outside, objectMark, options_, team_, progress_.part(0.95, 1));
+    const Patch patch = correct(pyramid_, evidence_, result_.mask, outside, objectMark, options_, team_,
+                                progress_.part(0.95, 1));
     result_.mask.paste(patch.values, patch.area.left, patch.area.top);
   }
 

@@ -13,8 +13,7 @@ namespace {
 constexpr int softRounds = 2;
 constexpr int maxCuts = 8;
 constexpr int coverageCuts = 4;
-/// The rounds end when no more than this share of the object changes side.
-constexpr double settledShare = 0.02;
+
 /// An unmarked piece must be this large, beside the largest, to count as object.
 constexpr double smallestPiece = 0.15;
 
@@ -61,13 +60,14 @@ class Tightness {
   std::array<float, 4> steps_{};
 };
 
-/// With marks alone, the object is what they touch. A box or a prior vouches for large pieces too.
+/// With marks alone, the object is what they touch. A box vouches for large pieces too, and a prior for all.
 void dropStrayPieces(Mask& mask, const Layout& layout) {
+  if (layout.prior) return;
   const Pieces pieces(mask);
   std::vector<bool> kept = pieces.touching(whereMarked(layout.marks, objectMark));
-  if (pieces.count() > 0 && (layout.box || layout.prior)) {
+  if (pieces.count() > 0 && layout.box) {
     const std::vector<int64_t> areas = pieces.areas();
-    const double least = !layout.prior ? smallestPiece * static_cast<double>(std::ranges::max(areas)) : 0;
+    const double least = smallestPiece * static_cast<double>(std::ranges::max(areas));
     for (int i = 0; i < pieces.count(); ++i) kept[i] = kept[i] || static_cast<double>(areas[i]) >= least;
   }
   pieces.paintAllBut(kept, mask, 0);
@@ -75,7 +75,7 @@ void dropStrayPieces(Mask& mask, const Layout& layout) {
 
 /// A box says that there is an object. Where smoothness outweighs all evidence of one, as for a thin or tiny
 /// object, the evidence for it is amplified until something stands.
-Mask cutSomething(CutGraph& graph, Plane<float> gains, const Layout& layout) {
+Mask cutSomething(GridCut& graph, Plane<float> gains, const Layout& layout) {
   constexpr int maxTries = 8;
   Mask mask = graph.solve(gains, layout.marks);
   if (!layout.box || layout.prior) return mask;
@@ -120,22 +120,11 @@ void matchCoverage(Plane<float>& gains, const ScenePrior& prior, const Mask& mas
   }
 }
 
-bool isSettled(const Mask& before, const Mask& after) {
-  if (before.data.empty()) return false;
-  int changed = 0;
-  int area = 0;
-  for (size_t i = 0; i < after.data.size(); ++i) {
-    changed += (before.data[i] ^ after.data[i]) & 1;
-    area += after.data[i] & 1;
-  }
-  return changed <= settledShare * area;
-}
-
 }  // namespace
 
 Plane<float> softBelief(const Scene& scene, const Layout& layout, const Placement& placement) {
   const ScheduleRecipe schedule = scene.recipe.schedule;
-  Plane<float> belief = beliefFrom(placement.gains, schedule.firstSharpness);
+  Plane<float> belief = placement.belief;
   for (int round = 0; round < softRounds; ++round) {
     const Appearance appearance(scene, Membership(scene, layout.marks, belief));
     belief = beliefFrom(boxBlur(appearance.addGains(placement.gains), 2), schedule.softSharpness);
@@ -144,7 +133,7 @@ Plane<float> softBelief(const Scene& scene, const Layout& layout, const Placemen
 }
 
 CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
-                    const std::function<void(const Mask&)>& onCut) {
+                    FunctionRef<void(const Mask&)> onCut) {
   const ScheduleRecipe schedule = scene.recipe.schedule;
   Placement placement(scene, layout);
   Plane<float> belief = softBelief(scene, layout, placement);
@@ -152,9 +141,9 @@ CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
   const bool enclosed = layout.box && enclosedSides(*layout.box, belief.bounds()) > 0;
   Tightness tightness(layout.box.value_or(Rect{}),
                       enclosed ? schedule.tightness * scene.adjustments.position : 0);
-  CutGraph graph = scene.graph(placement.size);
+  GridCut graph = scene.graph(placement.size);
   CoarseCut result;
-  const Plane<float> placed = beliefFrom(placement.gains, schedule.firstSharpness);
+
   for (int cut = 0; cut < std::min(maxCuts, maxIterations) && result.stop != Stop::Converged; ++cut) {
     if (cut == 1) {
       for (float& gain : placement.gains.data) gain *= schedule.laterPlacement;
@@ -169,8 +158,9 @@ CoarseCut coarseCut(const Scene& scene, const Layout& layout, int maxIterations,
       matchCoverage(
           placement.gains, *layout.prior, mask,
           scene.recipe.placement.coverage * scene.adjustments.position / static_cast<float>(cut + 2));
-    if (!tightness.observe(mask) && !matching && isSettled(result.mask, mask)) result.stop = Stop::Converged;
-    belief = anchoredBelief(mask, placed, schedule);
+    if (!tightness.observe(mask) && !matching && isSettled(result.mask.data, mask.data))
+      result.stop = Stop::Converged;
+    belief = anchoredBelief(mask, placement.belief, schedule);
     result.mask = std::move(mask);
 
     onCut(result.mask);

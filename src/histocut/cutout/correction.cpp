@@ -50,9 +50,9 @@ class Corrector {
       const int level = levelWithin(area, scenePixels);
       const Window window{level, atLevel(area, level)};
       const Mask own = settled(window);
- const Mask seeds = seedsIn(window);
- const Plane<float> distances = signedDistance(own);
- const float depth = depthOfSeeds(seeds, distances);
+      const Mask seeds = seedsIn(window);
+      const Plane<float> distances = signedDistance(own);
+      const float depth = depthOfSeeds(seeds, distances);
       if (!whole && marginInDepths * depth * static_cast<float>(1 << level) > static_cast<float>(margin))
         continue;
 
@@ -75,8 +75,7 @@ class Corrector {
 
   Mask seedsIn(const Window& window) const {
     Mask seeds(window.width(), window.height());
-    for (const Rect& run : seeds_)
-      seeds.fill(window.touching(run), 255);
+    for (const Rect& run : seeds_) seeds.fill(window.touching(run), 255);
     return seeds;
   }
 
@@ -136,12 +135,13 @@ class Corrector {
   static float expectedSize(float depth) { return 10 * std::sqrt(depth * std::sqrt(depth / 10)); }
 
   /// The pixels of the scene that change side.
-  Mask solve(const Scene& scene, const Mask& own, const Mask& seeds, const Plane<float>& distances, float depth) const {
+  Mask solve(const Scene& scene, const Mask& own, const Mask& seeds, const Plane<float>& distances,
+             float depth) const {
     const Plane<uint8_t> marks = constraints(scene.window, own, seeds);
     const Plane<float> placement = placementGains(scene, marks, seeds, distances, depth);
     Plane<float> belief =
         beliefFrom(placement, scene.recipe.schedule.firstSharpness, correctionRecipe.firstBias);
-    CutGraph graph = scene.graph(expectedSize(depth));
+    GridCut graph = scene.graph(expectedSize(depth));
     for (int round = 1;; ++round) {
       Membership membership(scene, marks, belief);
       for (size_t i = 0; i < own.data.size(); ++i) {
@@ -163,7 +163,8 @@ class Corrector {
     keepPiecesTouching(cut, seeds);
   }
 
-  Patch toFullSize(const Adjustments& user, Window window, Mask gained, Team& team, const Progress& progress) const {
+  Patch toFullSize(const Adjustments& user, Window window, Mask gained, Team& team,
+                   const Progress& progress) const {
     constexpr int leeway = 3;
     while (window.level > 0) {
       const Rect busy = boundsOf(gained).grown(leeway + 3).intersection(gained.bounds());
@@ -183,7 +184,8 @@ class Corrector {
           [](uint8_t mark, uint8_t near) { return mark == unmarked && near == 0 ? backgroundMark : mark; });
       Mask guess = doubled(covered, window.width(), window.height());
       imposeMarks(guess, marks);
-      gained = refine(pyramid_, window, std::move(guess), marks, user, team, levelShare(progress, window.level));
+      gained =
+          refine(pyramid_, window, std::move(guess), marks, user, team, levelShare(progress, window.level));
       keepGained(gained, own, seeds);
     }
 

@@ -9,8 +9,8 @@ namespace {
 
 CutoutResult solve(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
                    const Progress& progress) {
- Team team(options.threads);
- if (options.method != CutoutMethod::Auto) return publishedCut(image, evidence, options, progress);
+  Team team(options.threads);
+  if (options.method != CutoutMethod::Auto) return publishedCut(image, evidence, options, progress);
   const Pyramid pyramid(image, team);
   return automaticCut(pyramid, Score(pyramid, options), evidence, options, team, progress);
 }
@@ -35,7 +35,7 @@ Energy evaluateEnergy(const ImageView& image, const MaskView& mask, const Cutout
   const Evidence evidence = readEvidence(image, options);
   requireMask(mask, image);
   Team team(options.threads);
- if (options.method == CutoutMethod::Auto) return Score(Pyramid(image, team), options).of(mask);
+  if (options.method == CutoutMethod::Auto) return Score(Pyramid(image, team), options).of(mask);
   return publishedEnergy(image, mask, evidence, options);
 }
 

@@ -10,16 +10,12 @@
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
 #include "histocut/core/progress.hpp"
+#include "histocut/image/marks.hpp"
 #include "histocut/image/strokes.hpp"
 
 namespace histocut {
 
 enum class CutoutMethod { Auto, OneCut, GrabCut, Ftr };
-
-/// The values of `marks` and of a stroke's label.
-inline constexpr uint8_t unmarked = 0;
-inline constexpr uint8_t backgroundMark = 1;
-inline constexpr uint8_t objectMark = 2;
 
 /// Holds the pixels whose centres it covers. It may be dragged backwards, and is clipped to the image.
 struct Box {

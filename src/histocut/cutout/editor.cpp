@@ -82,15 +82,17 @@ struct Editor::State {
     }
     for (const uint8_t label : {backgroundMark, objectMark}) {
       const Patch marked{whereMarked(evidence.marks, label), mask.bounds()};
-      const Patch patch = correct(pyramid, evidence, mask, marked, label, options, team, progress.part(0.4 * (label - 1), 0.4 * label));
+      const Patch patch = correct(pyramid, evidence, mask, marked, label, options, team,
+                                  progress.part(0.4 * (label - 1), 0.4 * label));
       mask.paste(patch.values, patch.area.left, patch.area.top);
     }
   }
 
   CutoutResult cutAfresh(Team& team, const Progress& progress) const {
     requireEnough(evidence, options.method);
-    return options.method == CutoutMethod::Auto ? automaticCut(pyramid, score, evidence, options, team, progress)
-                                                : publishedCut(image, evidence, options, progress);
+    return options.method == CutoutMethod::Auto
+               ? automaticCut(pyramid, score, evidence, options, team, progress)
+               : publishedCut(image, evidence, options, progress);
   }
 
   Convergence describeMask() const {
@@ -112,12 +114,13 @@ struct Editor::State {
   EditResult perform(Step step, const Patch* stroke, uint8_t label, const ProgressCallback& onProgress) {
     const Progress progress(onProgress);
     progress.report(0);
- Team team(options.threads);
- if (history.capacity() == history.size()) history.reserve(2 * history.size());
+    Team team(options.threads);
+    if (history.capacity() == history.size()) history.reserve(2 * history.size());
     toggle(step, step.box);
     try {
       if (stroke != nullptr) {
-        const Patch patch = correct(pyramid, evidence, mask, *stroke, label, options, team, progress.part(0, 0.99));
+        const Patch patch =
+            correct(pyramid, evidence, mask, *stroke, label, options, team, progress.part(0, 0.99));
         step.mask = PlaneEdit(mask, patch.values, patch.area.left, patch.area.top);
         step.mask.toggle(mask);
         step.outcome = describeMask();
@@ -164,7 +167,7 @@ Editor::Editor(Image image, const EditorOptions& options) {
   Evidence evidence = readEvidence(image, options);
   if (options.mask) requireMask(*options.mask, image);
   Team team(options.threads);
- state_ = std::make_unique<State>(std::move(image), std::move(evidence), options, team);
+  state_ = std::make_unique<State>(std::move(image), std::move(evidence), options, team);
 }
 
 Editor::Editor(Editor&&) noexcept = default;

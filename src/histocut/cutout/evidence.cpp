@@ -93,26 +93,4 @@ void requireEnough(const Evidence& evidence, CutoutMethod method) {
   }
 }
 
-uint8_t marksPresent(const Plane<uint8_t>& marks) {
-  uint8_t present = 0;
-  for (const uint8_t mark : marks.data) present |= mark;
-  return present;
-}
-
-Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark) {
-  Mask mask = marks;
-  for (uint8_t& value : mask.data) value = value == mark ? 255 : 0;
-  return mask;
-}
-
-void clearConflicts(Plane<uint8_t>& marks) {
-  for (uint8_t& mark : marks.data) mark = mark == (objectMark | backgroundMark) ? unmarked : mark;
-}
-
-void imposeMarks(Mask& mask, const Plane<uint8_t>& marks) {
-  std::ranges::transform(mask.data, marks.data, mask.data.begin(), [](uint8_t side, uint8_t mark) -> uint8_t {
-    return mark == objectMark ? 255 : mark == backgroundMark ? 0 : side;
-  });
-}
-
 }  // namespace histocut

@@ -28,16 +28,4 @@ void requireMask(const MaskView& mask, const ImageView& image);
 /// Rejects evidence from which the method cannot start.
 void requireEnough(const Evidence& evidence, CutoutMethod method);
 
-/// The bitwise or of all marks.
-uint8_t marksPresent(const Plane<uint8_t>& marks);
-
-/// 255 where `marks` is `mark`.
-Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark);
-
-/// Unmarks the reduced pixels that cover marks of both kinds.
-void clearConflicts(Plane<uint8_t>& marks);
-
-/// Gives each marked pixel its side.
-void imposeMarks(Mask& mask, const Plane<uint8_t>& marks);
-
 }  // namespace histocut

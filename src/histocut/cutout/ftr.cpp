@@ -87,7 +87,7 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
   result.mask = startingMask(image, evidence, options, progress.part(0, 0.25));
   const ConstrainedEnergy problem(image, evidence, CutoutMethod::Ftr, options);
   const JointEnergy& energy = problem.energy();
-  CutGraph graph = problem.buildGraph(energy.histogramWeight());
+  GridCut graph = problem.buildGraph(energy.histogramWeight());
   result.energy = energy.evaluate(result.mask);
   result.stop = Stop::MaxIterations;
 
@@ -95,7 +95,7 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
   Mask current = result.mask.crop(problem.window());
   Plane<float> distances;  // From the current boundary, once they are needed.
   while (result.stop != Stop::Converged && result.iterations() < options.maxIterations) {
-    const Progress step = iterationShare(progress.part(0.25, 1), result.iterations(), 8);
+    const Progress step = progress.part(0.25, 1).iteration(result.iterations(), 4);
     const double size = sizeOf(current);
     const double slope = volumeSlope(size, static_cast<double>(result.mask.data.size()));
     Mask candidate =

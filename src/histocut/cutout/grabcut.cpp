@@ -66,12 +66,12 @@ Plane<float> gainsFrom(const ConstrainedEnergy& problem, const Histograms& histo
 CutoutResult grabCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
                      const Progress& progress) {
   const ConstrainedEnergy problem(image, evidence, CutoutMethod::GrabCut, options);
-  CutGraph graph = problem.buildGraph(0);
+  GridCut graph = problem.buildGraph(0);
   Histograms histograms = firstHistograms(problem, evidence);
   CutoutResult result;
   result.stop = Stop::MaxIterations;
   while (result.iterations() < options.maxIterations) {
-    const Progress step = iterationShare(progress, result.iterations(), 6);
+    const Progress step = progress.iteration(result.iterations(), 3);
     Mask mask = problem.wholeMask(graph.solve(gainsFrom(problem, histograms), problem.marks(), step));
     const Energy energy = problem.energy().evaluate(mask);
     const bool lower = result.trace.empty() || energy.total() < result.energy.total();

@@ -4,10 +4,10 @@
 #include <numbers>
 #include <numeric>
 
+#include "histocut/core/grid_steps.hpp"
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd.hpp"
 #include "histocut/cutout/prior.hpp"
-#include "histocut/flow/grid_flow.hpp"
 #include "histocut/image/contrast.hpp"
 #include "histocut/image/runs.hpp"
 

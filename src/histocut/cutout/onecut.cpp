@@ -5,7 +5,7 @@ namespace histocut {
 CutoutResult oneCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
                     const Progress& progress) {
   const ConstrainedEnergy problem(image, evidence, CutoutMethod::OneCut, options);
-  CutGraph graph = problem.buildGraph(problem.energy().histogramWeight());
+  GridCut graph = problem.buildGraph(problem.energy().histogramWeight());
   CutoutResult result;
   result.mask = problem.wholeMask(graph.solve(problem.dataGains(), problem.marks(), progress));
   result.energy = problem.energy().evaluate(result.mask);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "histocut/cutout/appearance.hpp"
 #include "histocut/image/barrier.hpp"
 #include "histocut/image/blur.hpp"
 #include "histocut/image/distance.hpp"
@@ -86,7 +87,7 @@ Mask nearerToObject(const Plane<float>& toObject, const Plane<float>& toBackgrou
 }  // namespace
 
 Territory::Territory(const Rect& image, const Rect& objectMarks,
-                     const std::function<Plane<uint8_t>(const Window&)>& marksOf) {
+                     FunctionRef<Plane<uint8_t>(const Window&)> marksOf) {
   const int level = levelWithin(image, 8000);
   const Plane<uint8_t> marks = marksOf({level, atLevel(image, level)});
   const Mask nearer = nearerToObject(signedDistance(whereMarked(marks, objectMark)),
@@ -141,6 +142,7 @@ Placement::Placement(const Scene& scene, const Layout& layout)
   }
 
   for (float& gain : gains.data) gain *= scene.adjustments.position;
+  belief = beliefFrom(gains, scene.recipe.schedule.firstSharpness);
 }
 
 }  // namespace histocut

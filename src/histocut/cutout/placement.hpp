@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "histocut/cutout/evidence.hpp"
@@ -21,14 +20,14 @@ struct Placement {
   Placement(const Scene& scene, const Layout& layout);
 
   Plane<float> gains;
-  float size;  ///< The side of the square that the object is expected to fill.
+  Plane<float> belief;  ///< The probability of object that the gains alone give.
+  float size;           ///< The side of the square that the object is expected to fill.
 };
 
 /// The part of an image that is nearer to an object's marks than to any others, measured roughly.
 struct Territory {
   /// `objectMarks` bounds the object's marks, and `marksOf` gives all marks in a window.
-  Territory(const Rect& image, const Rect& objectMarks,
-            const std::function<Plane<uint8_t>(const Window&)>& marksOf);
+  Territory(const Rect& image, const Rect& objectMarks, FunctionRef<Plane<uint8_t>(const Window&)> marksOf);
 
   Rect area;             ///< Around it, with half its size to spare.
   int borderPixels = 0;  ///< How much of the image's border it holds.

@@ -22,13 +22,13 @@ ConstrainedEnergy::ConstrainedEnergy(const ImageView& image, const Evidence& evi
   dataGains_ = energy_.dataGains(window_);
 }
 
-CutGraph ConstrainedEnergy::buildGraph(double hubWeight) const {
+GridCut ConstrainedEnergy::buildGraph(double hubWeight) const {
   const Pixels pixels = energy_.pixels().crop(window_);
-  CutGraph graph(pixels.width, pixels.height, {energy_.smoothness(), energy_.connectivity(), hubWeight},
-                 [&](int y, int direction, float* affinities) {
-                   squaredDifferences(pixels, y, direction, affinities);
-                   energy_.toAffinities(affinities, pixels.width);
-                 });
+  GridCut graph(pixels.width, pixels.height, {energy_.smoothness(), energy_.connectivity(), hubWeight},
+                [&](int y, int direction, float* affinities) {
+                  squaredDifferences(pixels, y, direction, affinities);
+                  energy_.toAffinities(affinities, pixels.width);
+                });
   if (hubWeight > 0) {
     Mask outside(energy_.pixels().width, energy_.pixels().height, 255);
     outside.fill(window_, 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "histocut/cutout/cut_graph.hpp"
+#include "histocut/cutout/grid_cut.hpp"
 #include "histocut/cutout/joint_energy.hpp"
 
 /// The published methods. Each minimises its JointEnergy at the image's own resolution.
@@ -20,7 +20,7 @@ class ConstrainedEnergy {
   const Plane<float>& dataGains() const { return dataGains_; }
 
   /// The graph of the smoothness term and, with a positive weight, the hubs of the histogram term.
-  CutGraph buildGraph(double hubWeight) const;
+  GridCut buildGraph(double hubWeight) const;
   /// The window's mask, laid on an empty image.
   Mask wholeMask(const Mask& mask) const;
 
@@ -48,11 +48,5 @@ CutoutResult publishedCut(const ImageView& image, const Evidence& evidence, cons
                           const Progress& progress);
 Energy publishedEnergy(const ImageView& image, const MaskView& mask, const Evidence& evidence,
                        const CutoutOptions& options);
-
-/// The share of progress for one of an unknown number of iterations, about `expected` of them.
-inline Progress iterationShare(const Progress& progress, int iteration, double expected) {
-  return progress.part(iteration / (iteration + expected / 2),
-                       (iteration + 1) / (iteration + 1 + expected / 2));
-}
 
 }  // namespace histocut

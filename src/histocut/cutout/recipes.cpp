@@ -92,7 +92,7 @@ const Recipe scribbleRecipe{
                   .coverage = 0},
     .schedule = {.firstSharpness = 2.1F,
                  .softSharpness = 3.2F,
-                 .laterPlacement = 0.99F,
+                 .laterPlacement = 1,
                  .objectDoubt = 0,
                  .backgroundDoubt = 0,
                  .tightness = 0},

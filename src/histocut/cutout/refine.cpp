@@ -6,7 +6,7 @@
 
 #include "histocut/core/math.hpp"
 #include "histocut/cutout/appearance.hpp"
-#include "histocut/cutout/evidence.hpp"
+
 #include "histocut/cutout/level_colors.hpp"
 #include "histocut/image/blur.hpp"
 #include "histocut/image/contrast.hpp"
@@ -33,10 +33,12 @@ bool isBeyondBand(float side) {
 /// The tiles that wait to be solved, each at most `maxVisits` times.
 class TileQueue {
  public:
-  explicit TileQueue(const Rect& bounds) : bounds_(bounds), states_(divideUp(bounds.right, tileSize), divideUp(bounds.bottom, tileSize)) {}
+  explicit TileQueue(const Rect& bounds)
+      : bounds_(bounds), states_(divideUp(bounds.right, tileSize), divideUp(bounds.bottom, tileSize)) {}
 
   Rect tileAt(int column, int row) const {
-    return bounds_.intersection({column * tileSize, row * tileSize, (column + 1) * tileSize, (row + 1) * tileSize});
+    return bounds_.intersection(
+        {column * tileSize, row * tileSize, (column + 1) * tileSize, (row + 1) * tileSize});
   }
 
   void addTouching(const Rect& area) {
@@ -67,7 +69,6 @@ class TileQueue {
   Rect bounds_;
   Plane<State> states_;
   std::vector<Rect> tiles_;
-  
 };
 
 /// Whether the area has a boundary, and any pixel that may change.
@@ -128,25 +129,27 @@ Mask solveTile(const Pixels& pixels, const LevelColors& colors, const Adjustment
   const float spread =
       user.contrast ? recipe.edges.overallSpread * colors.meanSquare() + recipe.edges.nearbySpread * nearby
                     : unreached;
-  CutGraph graph(pixels.width, pixels.height, {recipe.edges.smoothness * user.smoothness, user.connectivity},
-                 [&](int y, int direction, float* affinities) {
-                   squaredDifferences(pixels, y, direction, affinities);
-                   toAffinities(affinities, pixels.width, recipe.edges.floor, [=](int) { return spread; });
-                 });
+  GridCut graph(pixels.width, pixels.height, {recipe.edges.smoothness * user.smoothness, user.connectivity},
+                [&](int y, int direction, float* affinities) {
+                  squaredDifferences(pixels, y, direction, affinities);
+                  toAffinities(affinities, pixels.width, recipe.edges.floor, [=](int) { return spread; });
+                });
   Mask cut = graph.solve(gains, marks);
   dropNewPieces(cut, guess);
   imposeMarks(cut, marks);
   return cut;
 }
 
-/// Solves one tile of `mask` in place. Returns where a thin part that was found beyond the band leaves the tile.
+/// Solves one tile of `mask` in place. Returns where a thin part that was found beyond the band leaves the
+/// tile.
 std::vector<Run> refineTile(const Pyramid& pyramid, const Window& window, const Rect& core, Mask& mask,
-    const Plane<uint8_t>& marks, const LevelColors& colors, const Adjustments& user) {
+                            const Plane<uint8_t>& marks, const LevelColors& colors, const Adjustments& user) {
   const Rect tile = core.grown(overlap).intersection(mask.bounds());
   const Rect coreInTile = core.shifted(-tile.left, -tile.top);
   const Mask guess = mask.crop(tile);
   const Plane<float> sides = blurredSides(guess);
-  Mask cut = solveTile(toOpponent(pyramid.read(window.within(tile))), colors, user, guess, sides, marks.crop(tile));
+  Mask cut =
+      solveTile(toOpponent(pyramid.read(window.within(tile))), colors, user, guess, sides, marks.crop(tile));
   mask.paste(cut.crop(coreInTile), core.left, core.top);
 
   for (size_t i = 0; i < cut.data.size(); ++i)
@@ -164,17 +167,20 @@ Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane
   TileQueue queue(mask.bounds());
   Mask open(divideUp(mask.width, tileSize), divideUp(mask.height, tileSize));
   team.forEachRow(std::min(mask.width, 1 << 16) * tileSize, open.height, [&](int row) {
-      for (int column = 0; column < open.width; ++column)
-        open(column, row) = isOpen(mask, marks, queue.tileAt(column, row).grown(2).intersection(mask.bounds()));
-});
-  for (const Run& run : findRuns(open)) queue.addTouching(queue.tileAt(run.left, run.y).hull(queue.tileAt(run.right - 1, run.y)));
+    for (int column = 0; column < open.width; ++column)
+      open(column, row) = isOpen(mask, marks, queue.tileAt(column, row).grown(2).intersection(mask.bounds()));
+  });
+  for (const Run& run : findRuns(open))
+    queue.addTouching(queue.tileAt(run.left, run.y).hull(queue.tileAt(run.right - 1, run.y)));
   if (queue.empty()) return mask;
 
   const LevelColors colors(pyramid, window, mask);
   for (Progress left = progress; !queue.empty(); left = left.part(0.8, 1)) {
     const std::vector<Rect> tiles = queue.takeAll();
     std::vector<std::vector<Run>> exits(tiles.size());
-    const auto solve = [&](int i, int) { exits[i] = refineTile(pyramid, window, tiles[i], mask, marks, colors, user); };
+    const auto solve = [&](int i, int) {
+      exits[i] = refineTile(pyramid, window, tiles[i], mask, marks, colors, user);
+    };
     team.forEachArea(tiles, overlap, solve, {left.part(0, 0.8), 64});
     // Thin parts are followed into the tiles that they enter, unless those were solved afterwards.
     for (size_t i = 0; i < tiles.size(); ++i) {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "histocut/core/math.hpp"
-#include "histocut/cutout/evidence.hpp"
+
 #include "histocut/image/blur.hpp"
 
 namespace histocut {
@@ -72,38 +72,11 @@ void Scene::affinityRow(int y, int direction, float* affinities) const {
                [=](int x) { return overall + edges.nearbySpread * around[x] * around[x]; });
 }
 
-CutGraph Scene::graph(float size) const {
+GridCut Scene::graph(float size) const {
   return {width(),
           height(),
           {smoothness(size), adjustments.connectivity},
           [&](int y, int direction, float* affinities) { affinityRow(y, direction, affinities); }};
-}
-
-Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window) {
-  Plane<uint8_t> reduced = gatherBits(marks, window);
-  clearConflicts(reduced);
-  return reduced;
-}
-
-void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window) {
- if (!pyramid.hasTransparency()) return;
- std::ranges::transform(marks.data, pyramid.read(window).data, marks.data.begin(), [](uint8_t mark, uint32_t pixel) {
-    return mark == unmarked && pixel == transparent ? backgroundMark : mark;
-  });
-}
-
-void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area) {
-  const Rect inside =
-      window.touching(area);
-  for (int y = 0; y < marks.height; ++y) {
-    uint8_t* row = marks.row(y);
-    if (y >= inside.top && y < inside.bottom) {
-      std::replace(row, row + inside.left, unmarked, backgroundMark);
-      std::replace(row + inside.right, row + marks.width, unmarked, backgroundMark);
-    } else {
-      std::replace(row, row + marks.width, unmarked, backgroundMark);
-    }
-  }
 }
 
 }  // namespace histocut

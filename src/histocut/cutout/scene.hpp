@@ -1,8 +1,8 @@
 #pragma once
 
 #include "histocut/core/math.hpp"
-#include "histocut/cutout/cut_graph.hpp"
 #include "histocut/cutout/cutout.hpp"
+#include "histocut/cutout/grid_cut.hpp"
 #include "histocut/cutout/recipes.hpp"
 #include "histocut/image/contrast.hpp"
 #include "histocut/image/geodesic.hpp"
@@ -39,7 +39,7 @@ struct Scene {
   /// The weight of the outline of such an object.
   double smoothness(float size) const;
   void affinityRow(int y, int direction, float* affinities) const;
-  CutGraph graph(float size) const;
+  GridCut graph(float size) const;
 
   Window window;
   const Recipe& recipe;
@@ -60,14 +60,5 @@ void toAffinities(float* squares, int count, float floor, Spread spreadAt) {
     squares[x] = squares[x] == noNeighbour ? 0 : affinity;
   }
 }
-
-/// The marks of a window. A pixel that covers marks of both kinds is unmarked.
-Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window);
-
-/// Marks as background the unmarked pixels that are transparent.
-void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window);
-
-/// Marks as background the unmarked pixels of a window that lie wholly outside `area` of the image.
-void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area);
 
 }  // namespace histocut

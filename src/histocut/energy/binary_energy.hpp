@@ -54,10 +54,10 @@ class BinaryEnergy {
   void addImplication(int x, int y, int64_t cost) { link(x, y, cost, 0); }
 
   /// The variables that are 1 in the minimum with the fewest ones. The span lasts until the next reset.
-  std::span<const int32_t> minimize(Progress progress = {}) {
+  std::span<const int32_t> minimize() {
     flow_.placeEdges();
     for (const Link& edge : links_) flow_.addEdge(edge.from, edge.to, edge.forward, edge.backward);
-    return flow_.solve(progress);
+    return flow_.solve();
   }
 
  private:

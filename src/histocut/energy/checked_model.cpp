@@ -9,6 +9,7 @@
 #include "histocut/core/error.hpp"
 #include "histocut/core/image.hpp"
 #include "histocut/core/math.hpp"
+#include "histocut/core/order.hpp"
 #include "histocut/flow/min_cut.hpp"
 
 namespace histocut {
@@ -211,8 +212,8 @@ Energy CheckedModel::evaluate(std::span<const Label> labels) const {
   if (const auto& histogram = model_.histogram) {
     std::vector<uint64_t> cells(labels.size());
     for (size_t site = 0; site < labels.size(); ++site)
-      cells[site] = uint64_t{histogram->bins[site]} << 32 | labels[site];
-    std::ranges::sort(cells);
+      cells[site] = sortKey(histogram->bins[site], labels[site]);
+    sortRising(cells);
     double sum = 0;
     for (size_t start = 0, end = 0; start < cells.size(); start = end) {
       while (end < cells.size() && cells[end] == cells[start]) ++end;

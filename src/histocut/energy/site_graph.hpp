@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "histocut/core/grid_steps.hpp"
 #include "histocut/core/rect.hpp"
-#include "histocut/flow/grid_flow.hpp"
 
 namespace histocut {
 

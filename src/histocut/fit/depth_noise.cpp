@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "histocut/core/math.hpp"
+#include "histocut/core/order.hpp"
 #include "histocut/geometry/plane_moments.hpp"
 
 namespace histocut {
@@ -34,9 +35,7 @@ template <typename Value>
 double quantile(std::span<const Patch> patches, double share, Value value) {
   std::vector<double> values(patches.size());
   std::ranges::transform(patches, values.begin(), value);
-  const auto rank = values.begin() + static_cast<ptrdiff_t>(share * (values.size() - 1));
-  std::ranges::nth_element(values, rank);
-  return *rank;
+  return valueOfRank(values, static_cast<size_t>(share * (values.size() - 1)));
 }
 
 /// Patches on edges and clutter scatter more than the noise, and may be the greater part.
@@ -66,14 +65,13 @@ double latticeStep(const PlaneView<float>& inverseDepth, int stride) {
       if (inverseDepth(x, y) > 0) levels.push_back(inverseDepth(x, y));
     }
   }
-  std::ranges::sort(levels);
+  sortRising(levels);
   std::vector<double> gaps;
   for (size_t i = 1; i < levels.size(); ++i) {
     if (levels[i] > levels[i - 1]) gaps.push_back(levels[i] - levels[i - 1]);
   }
   if (gaps.size() < 5) return 0;
-  std::ranges::sort(gaps);
-  const double median = gaps[gaps.size() / 2];
+  const double median = valueOfRank(gaps, gaps.size() / 2);
   const auto even =
       std::ranges::count_if(gaps, [&](double gap) { return std::abs(gap - median) < median / 50; });
   return 3 * even >= 2 * std::ssize(gaps) ? median : 0;

@@ -6,9 +6,9 @@
 #include <span>
 #include <vector>
 
-#include "histocut/energy/site_graph.hpp"
+#include "histocut/energy/costs.hpp"
 #include "histocut/fit/depth_noise.hpp"
-#include "histocut/fit/model_fitter.hpp"
+#include "histocut/fit/weights.hpp"
 #include "histocut/geometry/plane_moments.hpp"
 
 namespace histocut {

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "histocut/core/math.hpp"
+#include "histocut/core/order.hpp"
 #include "histocut/fit/homography_family.hpp"
 #include "histocut/fit/pixel_homographies.hpp"
 #include "histocut/fit/weights.hpp"
@@ -50,7 +51,7 @@ struct Normalisation {
     const auto span = [&](double Match::* coordinate, double& middle) {
       std::vector<double> values(matches.size());
       std::ranges::transform(matches, values.begin(), coordinate);
-      std::ranges::sort(values);
+      sortRising(values);
       const size_t trimmed = values.size() / 50;
       middle = values[values.size() / 2];
       return values[values.size() - 1 - trimmed] - values[trimmed];

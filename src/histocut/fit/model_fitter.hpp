@@ -8,14 +8,13 @@
 #include <vector>
 
 #include "histocut/core/convergence.hpp"
+#include "histocut/core/order.hpp"
 #include "histocut/core/progress.hpp"
 #include "histocut/energy/labelling.hpp"
 #include "histocut/fit/label_layout.hpp"
+#include "histocut/fit/weights.hpp"
 
 namespace histocut {
-
-/// Fitting costs are in nats, times this.
-inline constexpr double costScale = 256;
 
 /// The loop that fits many models at once (Nilsson 2015, 2.2.4; PEARL, Isack and Boykov 2012): propose,
 /// expand, refit, merge, dissolve, repeat. It lowers the energy of a Labelling in which label 0 is the
@@ -132,12 +131,13 @@ class ModelFitter {
 
   /// The labels in use, by falling population.
   std::vector<Label> largestFirst() const {
-    std::vector<Label> order;
+    std::vector<uint64_t> keys;
     for (Label label = 1; label < labelCount(); ++label) {
-      if (labelling_.population(label) > 0) order.push_back(label);
+      if (labelling_.population(label) > 0) keys.push_back(sortKey(-labelling_.population(label), label));
     }
-    std::ranges::sort(order, {},
-                      [&](Label label) { return std::pair(-labelling_.population(label), label); });
+    sortRising(keys);
+    std::vector<Label> order(keys.size());
+    std::ranges::transform(keys, order.begin(), indexOfKey);
     return order;
   }
 
@@ -153,7 +153,7 @@ class ModelFitter {
  private:
   /// One iteration. Returns how far the energy fell.
   int64_t step(int iteration, Progress progress) {
-    progress_ = progress.part(iteration / (iteration + 2.0), (iteration + 1) / (iteration + 3.0));
+    progress_ = progress.iteration(iteration, 2);
     fall_ = 0;
     family_.propose(*this);
     expandLabels();

@@ -7,7 +7,7 @@
 
 #include "histocut/core/math.hpp"
 #include "histocut/energy/sweeps.hpp"
-#include "histocut/fit/model_fitter.hpp"
+#include "histocut/fit/weights.hpp"
 #include "histocut/image/color_bins.hpp"
 #include "histocut/image/contrast.hpp"
 #include "histocut/image/distance.hpp"
@@ -32,9 +32,9 @@ struct View {
   Pixels pixels;
 
   explicit View(const ImageView& image) : level(levelWithin(image.bounds(), workingPixels)) {
- Team alone(1);
- pixels = Pyramid(image, alone).read({level, atLevel(image.bounds(), level)});
-}
+    Team alone(1);
+    pixels = Pyramid(image, alone).read({level, atLevel(image.bounds(), level)});
+  }
 
   Homography fromImage() const {
     const double scale = 1.0 / (1 << level);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "histocut/core/order.hpp"
 #include "histocut/fit/plane_shape.hpp"
 
 namespace histocut {
@@ -90,15 +91,14 @@ std::vector<Site> PlaneFamily::findSeeds(const Labelling& labelling) {
           block->moments.meanSquare(block->plane) * block->inverseScatter * block->inverseScatter;
       if (!(variance < 1.5)) continue;
       const auto rank =
-          static_cast<uint64_t>(256 * (variance + blockSide * blockSide - block->moments.count)) +
+          static_cast<uint32_t>(256 * (variance + blockSide * blockSide - block->moments.count)) +
           random_.below(64);
-      ranked.push_back(rank << 32 | static_cast<uint32_t>(corner));
+      ranked.push_back(sortKey(rank, corner));
     }
   }
-  std::ranges::sort(ranked);
+  sortRising(ranked);
   std::vector<Site> corners(ranked.size());
-  std::ranges::transform(ranked, corners.begin(),
-                         [](uint64_t key) { return static_cast<Site>(key & 0xFFFFFFFFU); });
+  std::ranges::transform(ranked, corners.begin(), indexOfKey);
   return corners;
 }
 

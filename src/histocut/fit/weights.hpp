@@ -6,6 +6,9 @@
 
 namespace histocut {
 
+/// Fitting costs are in nats, times this.
+inline constexpr double costScale = 256;
+
 /// Rejects weights of a fitting energy whose integer costs would not fit.
 template <typename Options>
 void requireFitWeights(const Options& options) {

@@ -42,7 +42,7 @@ class Solver final : public GridFlow {
     for (int y = 0; y < network_.height; ++y) {
       std::copy_n(hubOfPixel.row(y), network_.width, &network_.hubOfPixel[network_.rowStart(y) * lanes]);
     }
-    groupPatchesByHub(findPatches());
+    findPatches();
   }
 
   Mask solve(const Progress& progress) override {
@@ -64,11 +64,6 @@ class Solver final : public GridFlow {
   using Vector = Lanes<Value>;
   static constexpr Value fixed = Network<Value>::fixed;
 
-  struct OwnedPatch {
-    HubPatch patch;
-    uint32_t hub;
-  };
-
   /// Narrows one value a pixel to lanes; the last block is filled up with `padding`.
   template <typename Visit>
   void forEachBlockOfRow(const int32_t* values, int32_t padding, Visit visit) const {
@@ -86,39 +81,41 @@ class Solver final : public GridFlow {
     visit(whole, narrow(rest.data()));
   }
 
-  std::vector<OwnedPatch> findPatches() const {
-    std::vector<OwnedPatch> found;
-    std::vector<int> latest(network_.hubs.size(), -1);
+  /// Calls visit(hub, patch with one pixel) for all pixels, tile by tile.
+  template <typename Visit>
+  void forEachHubLink(Visit visit) {
     for (int top = 0; top < network_.height; top += lanes) {
       for (int left = 0; left < network_.width; left += lanes) {
         const int tile = network_.tileRowStart(top / lanes) + left / lanes;
         const int firstBlock = network_.rowStart(top) + left / lanes;
-        const int tileStart = static_cast<int>(found.size());
         for (int row = 0; row < std::min(lanes, network_.height - top); ++row) {
           const uint32_t* hubs = &network_.hubOfPixel[(firstBlock + row * network_.stride) * lanes];
-          for (int lane = 0; lane < std::min(lanes, network_.width - left); ++lane) {
-            int& patch = latest[hubs[lane]];
-            if (patch < tileStart) {
-              patch = static_cast<int>(found.size());
-              found.push_back({{0, tile, firstBlock}, hubs[lane]});
-            }
-            found[patch].patch.pixels |= uint64_t{1} << (row * lanes + lane);
-          }
+          for (int lane = 0; lane < std::min(lanes, network_.width - left); ++lane)
+            visit(network_.hubs[hubs[lane]], HubPatch{uint64_t{1} << (row * lanes + lane), tile, firstBlock});
         }
       }
     }
-    return found;
   }
 
-  void groupPatchesByHub(const std::vector<OwnedPatch>& found) {
-    for (const OwnedPatch& owned : found) ++network_.hubs[owned.hub].endPatch;
+  /// Counts each hub's patches, then fills them in. Meanwhile its cursor is the last tile that it was seen
+  /// in.
+  void findPatches() {
+    for (Hub& hub : network_.hubs) hub.cursor = -1;
+    forEachHubLink([](Hub& hub, const HubPatch& link) {
+      hub.endPatch += std::exchange(hub.cursor, link.tile) != link.tile;
+    });
     int32_t start = 0;
     for (Hub& hub : network_.hubs) {
+      hub.cursor = -1;
       hub.firstPatch = start;
       start += std::exchange(hub.endPatch, start);
     }
-    network_.patches.resize(found.size());
-    for (const OwnedPatch& owned : found) network_.patches[network_.hubs[owned.hub].endPatch++] = owned.patch;
+    network_.patches.resize(start);
+    forEachHubLink([patches = network_.patches.data()](Hub& hub, const HubPatch& link) {
+      hub.endPatch += std::exchange(hub.cursor, link.tile) != link.tile;
+      HubPatch& patch = patches[hub.endPatch - 1];
+      patch = {patch.pixels | link.pixels, link.tile, link.firstBlock};
+    });
   }
 
   /// Fills every link of a fixed pixel in the direction of its side. It can then leave the search.

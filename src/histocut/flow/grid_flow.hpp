@@ -1,23 +1,15 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <limits>
 #include <memory>
 #include <span>
 
+#include "histocut/core/grid_steps.hpp"
 #include "histocut/core/plane.hpp"
 #include "histocut/core/progress.hpp"
 
 namespace histocut {
-
-struct GridStep {
-  int dx;
-  int dy;
-};
-
-/// A pixel owns its edges to these neighbours: right, down, down-right, down-left. A 4-grid uses two.
-inline constexpr std::array<GridStep, 4> gridSteps{{{1, 0}, {0, 1}, {1, 1}, {-1, 1}}};
 
 /// Exact minimum cuts of a pixel grid whose pixels may each be linked to one hub node.
 ///

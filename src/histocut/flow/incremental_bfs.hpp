@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "histocut/core/order.hpp"
 #include "histocut/core/progress.hpp"
 
 namespace histocut {
@@ -296,12 +297,16 @@ class IncrementalBfs {
         if (const int32_t head = network.arc(node, i).head; links_[head].parent == node) orphan(head);
       }
     }
-    openings_.clear();
+    keys_.clear();
     for (const int32_t node : detached_) {
       const Opening opening = lowestOpening<Side, false>(network, node);
-      if (opening.arc != none) openings_.push_back(opening);
+      links_[node].arc = opening.arc;
+      if (opening.arc != none) keys_.push_back(sortKey(opening.level, node));
     }
-    std::ranges::sort(openings_, {}, &Opening::level);
+    sortRising(keys_);
+    openings_.clear();
+    for (const uint64_t key : keys_)
+      openings_.push_back({static_cast<int32_t>(key >> 32), indexOfKey(key), links_[indexOfKey(key)].arc});
     // Those found on the way are appended in rising order too, so the lowest is at the head of either run.
     const size_t sorted = openings_.size();
     for (size_t old = 0, found = sorted; old < sorted || found < openings_.size();) {
@@ -330,6 +335,7 @@ class IncrementalBfs {
   std::vector<int32_t> scanning_;
   std::vector<int32_t> orphans_;
   std::vector<int32_t> detached_;
+  std::vector<uint64_t> keys_;
   std::vector<Opening> openings_;
   std::vector<int32_t> debtors_;  ///< Adopted, with a debt still to pass on.
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "histocut/flow/grid_flow.hpp"
+#include "histocut/core/grid_steps.hpp"
 
 namespace histocut {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "histocut/flow/grid_flow.hpp"
+#include "histocut/core/grid_steps.hpp"
 
 namespace histocut {
 namespace {

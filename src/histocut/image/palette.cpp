@@ -127,10 +127,10 @@ Plane<uint8_t> Palette::binsOf(const Pixels& pixels) const {
   for (const uint32_t pixel : pixels.data) {
     uint8_t* const known = &binOfCell[(pixel >> 2 & 0x3f) | (pixel >> 4 & 0xfc0) | (pixel >> 6 & 0x3f000)];
     uint8_t bin = __atomic_load_n(known, __ATOMIC_RELAXED);
- if (bin == notLookedUp) {
- bin = nearest(pixel);
- __atomic_store_n(known, bin, __ATOMIC_RELAXED);
-}
+    if (bin == notLookedUp) {
+      bin = nearest(pixel);
+      __atomic_store_n(known, bin, __ATOMIC_RELAXED);
+    }
     *to++ = bin;
   }
   return bins;

@@ -4,22 +4,10 @@
 #include <atomic>
 
 #include "histocut/core/math.hpp"
-#include "histocut/core/simd.hpp"
+#include "histocut/image/halving.hpp"
 
 namespace histocut {
 namespace {
-
-/// The mean of four pixels, byte by byte.
-template <typename Packed>
-Packed meanOfFour(Packed a, Packed b, Packed c, Packed d) {
-  const auto meanOfAlternateBytes = [&](int shift) {
-    constexpr uint32_t bytes = 0x00ff00ff;
-    const Packed sum =
-        (a >> shift & bytes) + (b >> shift & bytes) + (c >> shift & bytes) + (d >> shift & bytes);
-    return ((sum + 0x00020002U) >> 2 & bytes) << shift;
-  };
-  return meanOfAlternateBytes(0) | meanOfAlternateBytes(8);
-}
 
 /// Undoes the darkening of a mean that took in transparent pixels.
 uint32_t unblend(uint32_t mean) {
@@ -32,19 +20,8 @@ uint32_t unblend(uint32_t mean) {
 
 /// Returns whether any pixel was transparent.
 bool halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t* to) {
-  using simd::U32x4;
-  const auto split = [](const uint32_t* from) {
-    const auto a = simd::load<U32x4>(from);
-    const auto b = simd::load<U32x4>(from + 4);
-    return std::pair<U32x4, U32x4>{__builtin_shufflevector(a, b, 0, 2, 4, 6),
-                                   __builtin_shufflevector(a, b, 1, 3, 5, 7)};
-  };
   int x = 0;
-  for (; x + 8 <= width; x += 8) {
-    const auto [a, b] = split(upper + x);
-    const auto [c, d] = split(lower + x);
-    simd::store(to + x / 2, meanOfFour(a, b, c, d));
-  }
+  for (; x + 8 <= width; x += 8) simd::store(to + x / 2, halveEight(upper + x, lower + x));
   for (; x < width; x += 2) {
     const int next = std::min(x + 1, width - 1);
     to[x / 2] = meanOfFour(upper[x], upper[next], lower[x], lower[next]);
@@ -60,22 +37,26 @@ bool halveRows(const uint32_t* upper, const uint32_t* lower, int width, uint32_t
 }  // namespace
 
 Pyramid::Pyramid(const ImageView& image, Team& team) : image_(image) {
- std::atomic<bool> sawTransparency;
+  std::atomic<bool> sawTransparency;
   for (int level = 0; bounds(level).area() > 1; ++level) {
     const Rect whole = bounds(level);
-    Pixels half(divideUp(whole.right, 2), divideUp(whole.bottom, 2));
-    team.forEachRow(half.width, half.height, [&](int y) {
+    const Rect half = bounds(level + 1);
+    auto pixels = std::make_unique_for_overwrite<uint32_t[]>(half.area());
+    team.forEachRow(half.width(), half.height(), [&](int y) {
       const Pixels rows = read({level, {0, 2 * y, whole.right, std::min(2 * y + 2, whole.bottom)}});
-      if (halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, half.row(y))) sawTransparency = true;
-});
- reductions_.push_back(std::move(half));
-}
- hasTransparency_ = sawTransparency;
+      if (halveRows(rows.row(0), rows.row(rows.height - 1), rows.width, &pixels[y * half.width()]))
+        sawTransparency = true;
+    });
+    reductions_.push_back(std::move(pixels));
+  }
+  hasTransparency_ = sawTransparency;
 }
 
 Pixels Pyramid::read(const Window& window) const {
-  return window.level == 0 ? readPixels(image_, window.area)
-                           : reductions_[window.level - 1].crop(window.area);
+  if (window.level == 0) return readPixels(image_, window.area);
+  const Rect whole = bounds(window.level);
+  const std::span<const uint32_t> pixels(reductions_[window.level - 1].get(), whole.area());
+  return {PlaneView<uint32_t>{pixels, whole.width(), whole.height()}, window.area};
 }
 
 Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& window) {
@@ -115,7 +96,7 @@ Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window)
 }
 
 Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int top) {
- Plane<uint8_t> result(width, height);
+  Plane<uint8_t> result(width, height);
   for (int y = 0; y < height; ++y) {
     const uint8_t* from = plane.row((top + y) / 2);
     uint8_t* to = result.row(y);

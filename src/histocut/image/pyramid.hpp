@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "histocut/core/team.hpp"
@@ -64,7 +65,7 @@ class Pyramid {
 
  private:
   ImageView image_;
-  std::vector<Pixels> reductions_;
+  std::vector<std::unique_ptr<uint32_t[]>> reductions_;  ///< Planes would be zeroed first, by one thread.
   bool hasTransparency_ = false;
 };
 

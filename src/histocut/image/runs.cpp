@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "histocut/core/simd.hpp"
+#include "histocut/core/simd_bytes.hpp"
+#include "histocut/core/simd_lanes.hpp"
 
 namespace histocut {
 namespace {
@@ -11,6 +12,10 @@ namespace {
 /// The first x from `x` on whose value is not `value`, or `end`.
 int skipValue(const uint8_t* row, int x, int end, uint8_t value) {
   const uint64_t eight = value * uint64_t{0x0101010101010101};
+  const auto differing = [&](int at) { return simd::load<simd::U8x16>(row + at) ^ value; };
+  while (x + 64 <= end &&
+         !simd::anyLane(differing(x) | differing(x + 16) | differing(x + 32) | differing(x + 48)))
+    x += 64;
   while (x + 8 <= end && simd::load<uint64_t>(row + x) == eight) x += 8;
   while (x < end && row[x] == value) ++x;
   return x;
@@ -47,25 +52,32 @@ Rect boundsOf(const MaskView& mask) {
   return bounds;
 }
 
-Pieces::Pieces(const MaskView& mask) : runs_(findRuns(mask)), pieceOfRun_(runs_.size()) {
+std::vector<int> numberPieces(std::span<const Run> runs, FunctionRef<bool(const Run&, const Run&)> joins) {
   // A union-find in which a run's parent always comes before it.
-  std::vector<int>& parent = pieceOfRun_;
+  std::vector<int> parent(runs.size());
   std::iota(parent.begin(), parent.end(), 0);
   const auto root = [&](int run) {
     while (parent[run] != run) run = parent[run] = parent[parent[run]];
     return run;
   };
-  const int runCount = static_cast<int>(runs_.size());
+  const int runCount = static_cast<int>(runs.size());
   for (int i = 0, first = 0; i < runCount; ++i) {
-    const Run& run = runs_[i];
-    while (runs_[first].y < run.y - 1 || (runs_[first].y < run.y && runs_[first].right < run.left)) ++first;
-    for (int j = first; runs_[j].y < run.y && runs_[j].left <= run.right; ++j) {
+    const Run& run = runs[i];
+    while (runs[first].y < run.y - 1 || (runs[first].y < run.y && runs[first].right < run.left)) ++first;
+    for (int j = first; runs[j].y < run.y && runs[j].left <= run.right; ++j) {
+      if (!joins(runs[j], run)) continue;
       const int a = root(i);
       const int b = root(j);
       parent[std::max(a, b)] = std::min(a, b);
     }
   }
-  for (int i = 0; i < runCount; ++i) pieceOfRun_[i] = parent[i] == i ? count_++ : pieceOfRun_[parent[i]];
+  for (int i = 0, count = 0; i < runCount; ++i) parent[i] = parent[i] == i ? count++ : parent[parent[i]];
+  return parent;
+}
+
+Pieces::Pieces(const MaskView& mask)
+    : runs_(findRuns(mask)), pieceOfRun_(numberPieces(runs_, [](const Run&, const Run&) { return true; })) {
+  for (const int piece : pieceOfRun_) count_ = std::max(count_, piece + 1);
 }
 
 std::vector<int64_t> Pieces::areas() const {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "histocut/core/function_ref.hpp"
 #include "histocut/core/plane.hpp"
 
 /// Masks as runs along rows, so that work on them follows their outline rather than their area.
@@ -24,6 +25,10 @@ std::vector<Run> findEqualRuns(const PlaneView<uint8_t>& plane);
 
 /// The smallest rectangle around the pixels that are not 0.
 Rect boundsOf(const MaskView& mask);
+
+/// The piece of each run, numbered from 0 in order of appearance. The runs are in reading order. Two in
+/// adjacent rows are of one piece if they touch, even by a corner, and `joins` them.
+std::vector<int> numberPieces(std::span<const Run> runs, FunctionRef<bool(const Run&, const Run&)> joins);
 
 /// The 8-connected pieces of a mask.
 class Pieces {

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "histocut/core/error.hpp"
-#include "histocut/mask/changes.hpp"
+#include "histocut/image/changes.hpp"
+#include "histocut/mask/limits.hpp"
 
 namespace histocut {
 namespace {

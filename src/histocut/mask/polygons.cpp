@@ -5,7 +5,8 @@
 #include <utility>
 
 #include "histocut/core/error.hpp"
-#include "histocut/mask/changes.hpp"
+#include "histocut/image/runs.hpp"
+#include "histocut/mask/limits.hpp"
 #include "histocut/mask/simplify.hpp"
 
 namespace histocut {
@@ -17,9 +18,6 @@ class Outline {
  public:
   explicit Outline(const MaskView& mask) : height_(mask.height) {
     findSides(mask);
-    piece_.resize(sideX_.size() / 2);
-    std::iota(piece_.begin(), piece_.end(), 0);
-    for (int y = 1; y < height_; ++y) joinOverlappingRuns(y);
     next_.resize(sideX_.size());
     for (int y = 0; y <= height_; ++y) linkAlongLine(y);
   }
@@ -53,36 +51,24 @@ class Outline {
   int rowStart(int y) const { return rowStart_[std::clamp(y, 0, height_)]; }
 
   void findSides(const MaskView& mask) {
-    rowStart_.push_back(0);
-    for (int y = 0; y < height_; ++y) {
-      const uint8_t* row = mask.row(y);
-      if (row[0] != 0) sideX_.push_back(0);
-      forEachChange(row, row + 1, mask.width - 1, [&](int x) { sideX_.push_back(x + 1); });
-      if (row[mask.width - 1] != 0) sideX_.push_back(mask.width);
-      rowStart_.push_back(static_cast<int>(sideX_.size()));
+    const std::vector<Run> runs = findRuns(mask);
+    rowStart_.resize(height_ + 1);
+    sideX_.reserve(2 * runs.size());
+    for (const Run& run : runs) {
+      sideX_.push_back(run.left);
+      sideX_.push_back(run.right);
+      rowStart_[run.y + 1] += 2;
     }
+    std::partial_sum(rowStart_.begin(), rowStart_.end(), rowStart_.begin());
+    piece_ =
+        numberPieces(runs, [](const Run& a, const Run& b) { return a.left < b.right && b.left < a.right; });
   }
 
-  int pieceOf(int side) {
-    int run = side / 2;
-    while (piece_[run] != run) run = piece_[run] = piece_[piece_[run]];
-    return run;
-  }
-
-  void joinOverlappingRuns(int y) {
-    for (int above = rowStart(y - 1), below = rowStart(y); above < rowStart(y) && below < rowStart(y + 1);) {
-      if (sideX_[above] < sideX_[below + 1] && sideX_[below] < sideX_[above + 1]) {
-        const int a = pieceOf(above);
-        const int b = pieceOf(below);
-        piece_[std::max(a, b)] = std::min(a, b);
-      }
-      (sideX_[above + 1] < sideX_[below + 1] ? above : below) += 2;
-    }
-  }
+  int pieceOf(int side) const { return piece_[side / 2]; }
 
   /// Whether the side in the upper row comes before that in the lower. They tie where two object pixels
   /// touch diagonally. Crossing over there only within one piece is what keeps a ring from meeting itself.
-  bool comesFirst(int above, int below) {
+  bool comesFirst(int above, int below) const {
     if (sideX_[above] != sideX_[below]) return sideX_[above] < sideX_[below];
     return isLeft(above) == (pieceOf(above) == pieceOf(below));
   }
@@ -130,7 +116,7 @@ class Outline {
   std::vector<int> sideX_;
   std::vector<int> rowStart_;
   std::vector<int> next_;
-  std::vector<int> piece_;  ///< A union-find forest over the runs.
+  std::vector<int> piece_;  ///< For each run. Pieces are 4-connected.
   CornerIndex corners_;
   Ring scratch_;
 };

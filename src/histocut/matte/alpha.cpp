@@ -41,7 +41,8 @@ void keepRidges(Level& level, const Rect& area) {
 
 class PyramidSolver {
  public:
-  PyramidSolver(const SampleMap& object, const SampleMap& background, Team& team) : object_(object), background_(background), team_(team), scratch_(team.size()) {}
+  PyramidSolver(const SampleMap& object, const SampleMap& background, Team& team)
+      : object_(object), background_(background), team_(team), scratch_(team.size()) {}
 
   void solve(Level& level, int scale, const Progress& progress) {
     std::vector<Rect> areas;
@@ -52,7 +53,7 @@ class PyramidSolver {
       }
     }
     if (areas.empty()) return;
- const int count = static_cast<int>(areas.size());
+    const int count = static_cast<int>(areas.size());
 
     constexpr double coarserShare = 0.3;
     const bool isCoarsest = std::max(level.width(), level.height()) <= tileStep;
@@ -69,24 +70,25 @@ class PyramidSolver {
       laplacian.solve(tile, isCoarsest ? coldIterations : warmIterations);
       tile.write(level);
     };
-    team_.forEachArea(areas, Tile::size - tileStep + Tile::rimColumns, solveTile, {progress.part(coarserShare, 1)});
+    team_.forEachArea(areas, Tile::size - tileStep + Tile::rimColumns, solveTile,
+                      {progress.part(coarserShare, 1)});
     if (scale > 1) return;
     team_.forEach(count, [&](int i, int) {
- removeHaze(level, areas[i]);
- keepRidges(level, areas[i]);
-});
+      removeHaze(level, areas[i]);
+      keepRidges(level, areas[i]);
+    });
   }
 
  private:
- struct Scratch {
- Tile tile;
- LaplacianSolver laplacian;
-};
+  struct Scratch {
+    Tile tile;
+    LaplacianSolver laplacian;
+  };
 
- const SampleMap& object_;
+  const SampleMap& object_;
   const SampleMap& background_;
   Team& team_;
- std::vector<std::unique_ptr<Scratch>> scratch_;  ///< For each member of the team.
+  std::vector<std::unique_ptr<Scratch>> scratch_;  ///< For each member of the team.
 };
 
 void fillUnknown(Level& level, uint8_t alpha) {
@@ -99,9 +101,9 @@ void fillUnknown(Level& level, uint8_t alpha) {
 
 void estimateAlpha(Level& level, Team& team, const Progress& progress) {
   std::array<std::optional<SampleMap>, 2> maps;
- team.forEach(2, [&](int i, int) { maps[i].emplace(level, i == 0 ? role::object : role::background); });
- const SampleMap& object = *maps[0];
- const SampleMap& background = *maps[1];
+  team.forEach(2, [&](int i, int) { maps[i].emplace(level, i == 0 ? role::object : role::background); });
+  const SampleMap& object = *maps[0];
+  const SampleMap& background = *maps[1];
   if (object.empty() || background.empty()) {
     fillUnknown(level, object.empty() ? 0 : 255);
     return;

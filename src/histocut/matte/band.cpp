@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "histocut/core/math.hpp"
-#include "histocut/mask/changes.hpp"
+#include "histocut/image/changes.hpp"
 #include "histocut/matte/alpha.hpp"
 
 namespace histocut::matting {

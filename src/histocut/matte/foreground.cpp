@@ -57,8 +57,8 @@ Level averaged(const Level& fine, Team& team) {
       simd::store(parents + 4 * x, meanOfFour(children[0], children[1], children[2], children[3]));
       const int sum = alpha[0] + alpha[1] + alpha[2] + alpha[3];
       parentAlphas[x] = sum % (4 * 255) == 0 ? sum / 4 : std::clamp((sum + 2) / 4, 1, 254);
-}
-});
+    }
+  });
   return coarse;
 }
 
@@ -116,10 +116,10 @@ void separate(Level& level, Image* background, Team& team, const Progress& progr
       if (start + 16 <= width && !simd::anyLane(simd::load<simd::U8x16>(alphas + start) + 1 > 1)) continue;
       for (int x = start; x < std::min(start + 16, width); ++x) {
         if (isMixed(alphas[x])) unmix(x, y);
-}
-}
-};
- team.forEachRow(level.width(), level.height(), unmixRow, {progress.part(0.3, 1), 16});
+      }
+    }
+  };
+  team.forEachRow(level.width(), level.height(), unmixRow, {progress.part(0.3, 1), 16});
 }
 
 }  // namespace

@@ -46,17 +46,14 @@ bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* p
   const auto c = simd::load<U32x4>(lower);
   const auto d = simd::load<U32x4>(lower + 16);
   if (simd::anyLane(((a ^ a[0]) | (b ^ a[0]) | (c ^ a[0]) | (d ^ a[0])) >> 24)) return false;
-  simd::store(
-      parents,
-      meanOfFour(__builtin_shufflevector(a, b, 0, 2, 4, 6), __builtin_shufflevector(a, b, 1, 3, 5, 7),
-                 __builtin_shufflevector(c, d, 0, 2, 4, 6), __builtin_shufflevector(c, d, 1, 3, 5, 7)));
+  simd::store(parents, halveEight(upper, lower));
   return true;
 }
 
 Level halved(const Level& fine, Team& team) {
- Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
- team.forEachRow(coarse.width(), coarse.height(), [&](int y) {
- const int width = coarse.width();
+  Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
+  team.forEachRow(coarse.width(), coarse.height(), [&](int y) {
+    const int width = coarse.width();
     const uint8_t* upper = fine.pixel(0, 2 * y);
     const uint8_t* lower = fine.pixel(0, std::min(2 * y + 1, fine.height() - 1));
     uint8_t* parents = coarse.pixel(0, y);
@@ -74,9 +71,9 @@ Level halved(const Level& fine, Team& team) {
     uint8_t* alpha = coarse.alpha.row(y);
     for (int x = 0; x < width; ++x) {
       alpha[x] = (roleOf(simd::load<uint32_t>(parents + 4 * x)) & role::object) != 0 ? 255 : 0;
-}
-});
- return coarse;
+    }
+  });
+  return coarse;
 }
 
 void startFromCoarser(Level& fine, const Rect& area, const Level& coarse) {

@@ -6,7 +6,7 @@
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
 #include "histocut/core/team.hpp"
-
+#include "histocut/image/halving.hpp"
 
 namespace histocut::matting {
 
@@ -40,17 +40,6 @@ struct Level {
 
 /// The four pixels that make one of a coarser level, as little-endian words.
 using Children = std::array<uint32_t, 4>;
-
-/// The mean of four pixels, byte by byte; it works on a word or on a vector of them.
-template <typename Word>
-Word meanOfFour(Word a, Word b, Word c, Word d) {
-  const auto alternateBytes = [&](int shift) {
-    const uint32_t mask = 0x00ff00ff;
-    const Word sum = (a >> shift & mask) + (b >> shift & mask) + (c >> shift & mask) + (d >> shift & mask);
-    return ((sum + 0x00020002) >> 2 & mask) << shift;
-  };
-  return alternateBytes(0) | alternateBytes(8);
-}
 
 /// Averages two rows of eight pixels into four parents if all have one role, as nearly all do.
 bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* parents);

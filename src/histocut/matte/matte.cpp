@@ -53,11 +53,11 @@ void readPixels(const uint8_t* __restrict pixels, const uint8_t* __restrict guid
 }
 
 Level readLevel(const ImageView& image, const MaskView& guide, uint8_t leastObject, Team& team) {
- Level level(image.width, image.height);
+  Level level(image.width, image.height);
   const auto read = image.channels == 1 ? readPixels<1> : image.channels == 3 ? readPixels<3> : readPixels<4>;
   team.forEachRow(image.width, image.height, [&](int y) {
- read(image.pixel(0, y), guide.row(y), leastObject, image.width, level.pixel(0, y), level.alpha.row(y));
-});
+    read(image.pixel(0, y), guide.row(y), leastObject, image.width, level.pixel(0, y), level.alpha.row(y));
+  });
   return level;
 }
 
@@ -78,7 +78,6 @@ void finishRow(Level& level, const ImageView& image, int y) {
     const uint32_t colour = simd::load<uint32_t>(pixels + 4 * i) & 0xffffff;
     simd::store(pixels + 4 * i, alpha[i] == 0 ? 0 : colour | uint32_t{alpha[i]} << 24);
   }
-  
 }
 
 }  // namespace
@@ -86,17 +85,18 @@ void finishRow(Level& level, const ImageView& image, int y) {
 Matte matte(const ImageView& image, const MatteOptions& options) {
   requireInput(image, options);
   Team team(options.threads);
- const Progress progress(options.onProgress);
+  const Progress progress(options.onProgress);
   const bool hasMask = isGiven(options.mask);
-  Level level = hasMask ? readLevel(image, options.mask, 1, team) : readLevel(image, options.trimap, 255, team);
+  Level level =
+      hasMask ? readLevel(image, options.mask, 1, team) : readLevel(image, options.trimap, 255, team);
   const double start = hasMask ? 0.15 : 0;
   if (hasMask) matting::openBand(level, team, progress.part(0, start));
   progress.report(start);
   matting::estimateAlpha(level, team, progress.part(start, 0.85));
   matting::removeBackgroundColour(level, team, progress.part(0.85, 0.98));
   team.forEachRow(image.width, image.height, [&](int y) { finishRow(level, image, y); });
- progress.report(1);
- return {std::move(level.alpha), std::move(level.image)};
+  progress.report(1);
+  return {std::move(level.alpha), std::move(level.image)};
 }
 
 }  // namespace histocut

@@ -11,8 +11,6 @@ namespace histocut {
 namespace {
 
 constexpr int maxRounds = 6;
-/// The rounds end when no more than this share of the objects' pixels changes label.
-constexpr double settledShare = 0.02;
 
 /// Beyond any sum of the colour and placement terms at their default weights.
 constexpr double largestGain = 50;
@@ -23,11 +21,9 @@ Layout layoutFor(const Pyramid& pyramid, const Scene& scene, const LabelMarks& m
   return layout;
 }
 
-void updateGains(ObjectModel& object, float placementShare) {
+void updateGains(ObjectModel& object) {
   const Appearance appearance(object.scene, Membership(object.scene, object.layout.marks, object.belief));
-  Plane<float> placement = object.placement.gains;
-  for (float& gain : placement.data) gain *= placementShare;
-  object.gains = appearance.addGains(std::move(placement));
+  object.gains = appearance.addGains(object.placement.gains);
 }
 
 /// In the engine, label 0 is the background and label i is objects[i - 1].
@@ -53,7 +49,7 @@ class JointSolver {
     setWeights();
   }
 
-  JointLabels run(uint8_t background, const Progress& progress) {
+  JointLabels run(uint8_t background, Team& team, const Progress& progress) {
     const PairwiseFunction potts([weights = weights_.data()](const Edge& edge, Label a, Label b) {
       const Cost weight = weights[edge.index];
       return a == b ? 0 : weight;
@@ -62,9 +58,8 @@ class JointSolver {
     result.stop = Stop::MaxIterations;
     std::vector<Label> labels;
     for (int round = 0; round < maxRounds_ && result.stop != Stop::Converged; ++round) {
-      const Progress stage = progress.part(round / (round + 2.0), (round + 1) / (round + 3.0));
-      const float placementShare = round == 0 ? 1 : scribbleRecipe.schedule.laterPlacement;
-      for (ObjectModel& object : objects_) updateGains(object, placementShare);
+      const Progress stage = progress.iteration(round, 2);
+      team.forEach(labelCount() - 1, [&](int i, int) { updateGains(objects_[i]); });
       setCosts();
       std::vector<Label> start = round == 0 ? likeliestLabels() : labels;
       std::vector<Cost> startCosts = costsOf(start);
@@ -77,7 +72,7 @@ class JointSolver {
       }
       if (isSettled(labels, labelling.labels())) result.stop = Stop::Converged;
       labels = labelling.labels();
-      result.energy = energyOf(labelling, placementShare);
+      result.energy = energyOf(labelling);
       result.trace.push_back(result.energy.total());
       for (Label label = 1; label < labelCount(); ++label)
         objects_[label - 1].belief = beliefIn(maskOf(labels, label));
@@ -136,12 +131,12 @@ class JointSolver {
   }
 
   /// The engine sees one cost a pixel. Of that, placement is the data term and the rest the histogram term.
-  Energy energyOf(const Labelling& labelling, float placementShare) const {
+  Energy energyOf(const Labelling& labelling) const {
     double placement = 0;
     for (Label label = 1; label < labelCount(); ++label) {
       const Plane<float>& gains = objects_[label - 1].placement.gains;
       graph_.forEachSiteIn(areas_[label], [&](Site site, int i) {
-        if (labelling.labels()[site] == label) placement -= placementShare * gains.data[i];
+        if (labelling.labels()[site] == label) placement -= gains.data[i];
       });
     }
     const Energy energy = labelling.energy(scale_);
@@ -165,8 +160,7 @@ class JointSolver {
     return labels;
   }
 
-  /// A reduced pixel that covers the marks of two objects is barred from every label by one or the other.
-  /// It stays as it is, at no cost, and finer levels sort it out.
+  /// A stray or transparent pixel may be barred from the label that it has. It keeps that at no cost.
   static Cost allowed(Cost cost) { return cost == forbidden ? 0 : cost; }
 
   std::vector<Cost> costsOf(const std::vector<Label>& labels) {
@@ -211,17 +205,6 @@ class JointSolver {
     return any;
   }
 
-  static bool isSettled(const std::vector<Label>& before, const std::vector<Label>& after) {
-    if (before.empty()) return false;
-    int changed = 0;
-    int objects = 0;
-    for (size_t i = 0; i < after.size(); ++i) {
-      changed += before[i] != after[i] ? 1 : 0;
-      objects += after[i] != 0 ? 1 : 0;
-    }
-    return changed <= settledShare * objects;
-  }
-
   int maxRounds_;
   std::vector<ObjectModel>& objects_;
   SiteGraph graph_;
@@ -243,9 +226,9 @@ ObjectModel::ObjectModel(const Pyramid& pyramid, const LabelMarks& marks, uint8_
       belief(softBelief(scene, layout, placement)) {}
 
 JointLabels jointLabels(const Window& whole, const LabelMarks& marks, uint8_t background,
-                        std::vector<ObjectModel>& objects, const Adjustments& user,
+                        std::vector<ObjectModel>& objects, const Adjustments& user, Team& team,
                         const Progress& progress) {
-  return JointSolver(whole, marks, background, objects, user).run(background, progress);
+  return JointSolver(whole, marks, background, objects, user).run(background, team, progress);
 }
 
 }  // namespace histocut

@@ -28,6 +28,7 @@ struct JointLabels : Convergence {
 /// Labels a reduced photo by alternating between each object's histograms and α-expansion over all labels.
 /// `whole` covers the image, at the level of the objects' scenes.
 JointLabels jointLabels(const Window& whole, const LabelMarks& marks, uint8_t background,
-                        std::vector<ObjectModel>& objects, const Adjustments& user, const Progress& progress);
+                        std::vector<ObjectModel>& objects, const Adjustments& user, Team& team,
+                        const Progress& progress);
 
 }  // namespace histocut

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "histocut/cutout/evidence.hpp"
+#include "histocut/image/marks.hpp"
 
 namespace histocut {
 
@@ -24,7 +24,7 @@ Plane<uint8_t> LabelMarks::seenBy(uint8_t value, const Window& window) const {
       std::ranges::partition_point(runs_, [&](const LabelledRun& each) { return each.run.y < covered.top; });
   for (; next != runs_.end() && next->run.y < covered.bottom; ++next) {
     const Rect part = window.touching(next->run.bounds());
- if (part.empty()) continue;
+    if (part.empty()) continue;
     const uint8_t mark = next->value == value ? objectMark : backgroundMark;
     uint8_t* row = marks.row(part.top);
     for (int x = part.left; x < part.right; ++x) row[x] |= mark;

@@ -57,6 +57,36 @@ int levelFor(const Territories& territories, const Rect& image) {
   }
 }
 
+std::vector<ObjectModel> modelObjects(const Pyramid& pyramid, const LabelMarks& marks,
+                                      const Territories& territories, int level,
+                                      const Adjustments& adjustments, Team& team, const Progress& progress) {
+  std::vector<std::optional<ObjectModel>> made(territories.objects.size());
+  const auto make = [&](int i, int) {
+    const auto& [value, territory] = territories.objects[i];
+    made[i].emplace(pyramid, marks, value, Window{level, atLevel(territory.area, level)}, adjustments);
+  };
+  team.forEach(static_cast<int>(made.size()), make, {progress});
+  std::vector<ObjectModel> objects;
+  objects.reserve(made.size());
+  for (std::optional<ObjectModel>& object : made) objects.push_back(std::move(*object));
+  return objects;
+}
+
+/// Gives more room to each object that runs out of its territory, and returns whether there was any.
+bool widen(Territories& territories, const Pyramid& pyramid, int level, const Plane<uint8_t>& labels) {
+  bool any = false;
+  for (auto& [value, territory] : territories.objects) {
+    const Window window{level, atLevel(territory.area, level)};
+    const Rect found = window.toLevel(boundsOf(whereMarked(labels.crop(window.area), value)));
+    if (found.empty() || !pyramid.reachesEdge(window, found)) continue;
+    const Rect object = magnified(found, level);
+    territory.area = territory.area.hull(object.grown(std::max(object.width(), object.height())))
+                         .intersection(pyramid.bounds());
+    any = true;
+  }
+  return any;
+}
+
 /// The label, other than the pixel's own, that is nearest along its row or column; `fallback` if none is
 /// near.
 uint8_t labelBeside(const Plane<uint8_t>& labels, int x, int y, uint8_t fallback) {
@@ -73,7 +103,8 @@ uint8_t labelBeside(const Plane<uint8_t>& labels, int x, int y, uint8_t fallback
 
 /// Solves one object's boundary again in a window of `labels`, which covers the window's level.
 void refineObject(const Pyramid& pyramid, const LabelMarks& allMarks, const ObjectModel& object,
-                  uint8_t background, const Window& window, Plane<uint8_t>& labels, Team& team, const Progress& progress) {
+                  uint8_t background, const Window& window, Plane<uint8_t>& labels, Team& team,
+                  const Progress& progress) {
   Plane<uint8_t> marks = allMarks.seenBy(object.value, window);
   markTransparent(marks, pyramid, window);
   const Plane<uint8_t> before = labels.crop(window.area);
@@ -100,23 +131,22 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
   if (marks.values().empty())
     failInvalid({"nothing is marked; give marks or strokes that fall on the image"});
   Team team(options.threads);
- const Progress progress(options.onProgress);
+  const Progress progress(options.onProgress);
   progress.report(0);
 
   const Pyramid pyramid(image, team);
-  const Territories territories(marks, image.bounds());
-  const int coarsest = levelFor(territories, image.bounds());
+  Territories territories(marks, image.bounds());
   std::vector<ObjectModel> objects;
-  objects.reserve(territories.objects.size());
-  for (const auto& [value, territory] : territories.objects) {
-    objects.emplace_back(pyramid, marks, value, Window{coarsest, atLevel(territory.area, coarsest)},
-                         adjustments);
-    progress.report(0.2 * static_cast<double>(objects.size()) /
-                    static_cast<double>(territories.objects.size()));
+  JointLabels joint;
+  int coarsest = 0;
+  for (int attempt = 0; attempt == 0 || widen(territories, pyramid, coarsest, joint.labels); ++attempt) {
+    const Progress stage =
+        attempt == 0 ? progress.part(0, 0.4) : progress.part(0.4, 0.5).iteration(attempt - 1, 1);
+    coarsest = levelFor(territories, image.bounds());
+    objects = modelObjects(pyramid, marks, territories, coarsest, adjustments, team, stage.part(0, 0.4));
+    joint = jointLabels({coarsest, pyramid.bounds(coarsest)}, marks, territories.background, objects,
+                        adjustments, team, stage.part(0.4, 1));
   }
-  const Window whole{coarsest, pyramid.bounds(coarsest)};
-  JointLabels joint =
-      jointLabels(whole, marks, territories.background, objects, adjustments, progress.part(0.2, 0.5));
 
   Plane<uint8_t> labels = std::move(joint.labels);
   for (int level = coarsest - 1; level >= 0; --level) {
@@ -128,6 +158,7 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
           magnified(objects[i].scene.window.area, coarsest - level).intersection(labels.bounds());
       refineObject(pyramid, marks, objects[i], territories.background, {level, area}, labels, team,
                    stage.part(i / count, (i + 1) / count));
+      stage.report((i + 1) / count);
     }
   }
   marks.paintOver(labels);

@@ -19,11 +19,12 @@ constexpr int unseenCost = 28;
 }  // namespace
 
 CostRows::CostRows(const Pair& pair, DisparityRange range, Team& team)
- : range_(range),
+    : range_(range),
       vectors_(divideUp(range.count(), 16)),
       reversed_(pair.left.width() + 16 * vectors_, featureCount, 255) {
-  team.forEach(2, [&](int i, int) { (i == 0 ? left_ : right_) = featuresOf(i == 0 ? pair.left : pair.right); });
- for (CostRow& row : raw_) row.resize(static_cast<size_t>(pair.left.width()) * vectors_);
+  team.forEach(2,
+               [&](int i, int) { (i == 0 ? left_ : right_) = featuresOf(i == 0 ? pair.left : pair.right); });
+  for (CostRow& row : raw_) row.resize(static_cast<size_t>(pair.left.width()) * vectors_);
   compareRow(0, raw_[0]);
 }
 

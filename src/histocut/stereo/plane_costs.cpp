@@ -66,7 +66,7 @@ FeatureLanes transposed(FeatureLanes lanes) {
 
 PlaneCosts::PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap anchor, DisparityRange range,
                        float roughness, Team& team)
- : right_(phases * pair.right.width(), pair.right.height()),
+    : right_(phases * pair.right.width(), pair.right.height()),
       maps_(maps),
       anchor_(std::move(anchor)),
       range_(range),
@@ -87,8 +87,8 @@ PlaneCosts::PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap
       Packed packed;
       for (int feature = 0; feature < featureCount; ++feature) packed[feature] = features[feature].data[i];
       right_.data[phases * i + phase] = packed;
-}
-});
+    }
+  });
   calibrate(hiddenCost + hiddenInRoughness * roughness);
 }
 
@@ -181,7 +181,7 @@ void PlaneCosts::calibrate(float margin) {
 }
 
 std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const {
- const auto size = static_cast<size_t>(area.area());
+  const auto size = static_cast<size_t>(area.area());
   // Each row is written in whole groups of sixteen, and the next overwrites what is too much.
   if (room.size() < size + 16) room.resize(size + 16);
   for (int y = area.top; y < area.bottom; ++y) {

@@ -22,7 +22,7 @@ class PlaneCosts {
              float roughness, Team& team);
 
   /// Over `area`, row by row. The costs are kept in `room`, which grows as needed.
- std::span<Cost> of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const;
+  std::span<Cost> of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const;
 
  private:
   static constexpr int phases = 4;
@@ -49,7 +49,6 @@ class PlaneCosts {
   float trust_;
   float depthMargin_;
   Plane<float> hiddenCosts_;  ///< For each square of `blockSide` pixels.
-  
 };
 
 }  // namespace histocut::matching

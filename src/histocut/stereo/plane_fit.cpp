@@ -57,8 +57,6 @@ F32x4 Samples::Block::squaredResiduals(const DisparityPlane& plane) const {
   return residuals * residuals;
 }
 
-
-
 void Samples::add(int x, int y, float disparity) {
   const int lane = size_++ % 4;
   if (lane == 0) blocks_.push_back(Block{F32x4{}, F32x4{}, F32x4{} + std::numeric_limits<float>::infinity()});

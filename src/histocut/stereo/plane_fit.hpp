@@ -48,7 +48,6 @@ struct Moments {
 /// Pixels with known disparities.
 class Samples {
  public:
-  
   void add(int x, int y, float disparity);
   int size() const { return size_; }
 

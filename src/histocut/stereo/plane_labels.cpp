@@ -19,7 +19,8 @@ constexpr double energyScale = 500;
 }  // namespace
 
 PlaneLabels::PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range,
-                         const Superpixels& superpixels, const SlantedPlanes& start, double smoothness, Team& team)
+                         const Superpixels& superpixels, const SlantedPlanes& start, double smoothness,
+                         Team& team)
     : team_(team),
       roughness_(std::max(start.noise - cleanNoise, 0.0F)),
       planes_(start.planes),
@@ -67,7 +68,8 @@ void PlaneLabels::assign(int x, int y, Label label, Cost cost) {
 void PlaneLabels::offer(Label label, const Rect& area, int member) {
   auto& [room, move] = scratch_[member];
   const std::span<Cost> costs = costs_.of(planes_[label], area, room);
-  if (!smoothness_.forbidAlike(planes_[label], area, leastAlike + alikeInRoughness * roughness_, costs)) return;
+  if (!smoothness_.forbidAlike(planes_[label], area, leastAlike + alikeInRoughness * roughness_, costs))
+    return;
   move.build(graph_, smoothness_, labels_.data, presentCosts_.data, label, area, costs);
   // The smallest best move is empty unless it lowers the energy.
   for (const int32_t node : move.solve()) {
@@ -90,7 +92,8 @@ Energy PlaneLabels::energy() const {
     int64_t rowSmoothness = 0;
     const auto addEdge = [&](int direction, Site first, Site second) {
       if (labels_.data[first] == labels_.data[second]) return;
-      rowSmoothness += smoothness_.cost({direction * graph_.siteCount() + first, first, second}, labels_.data[first], labels_.data[second]);
+      rowSmoothness += smoothness_.cost({direction * graph_.siteCount() + first, first, second},
+                                        labels_.data[first], labels_.data[second]);
     };
     for (int x = 0, site = y * labels_.width; x < labels_.width; ++x, ++site) {
       rowData += presentCosts_.data[site];
@@ -100,7 +103,8 @@ Energy PlaneLabels::energy() const {
     data += rowData;
     smoothness += rowSmoothness;
   });
-  return {.data = static_cast<double>(data) / energyScale, .smoothness = static_cast<double>(smoothness) / energyScale};
+  return {.data = static_cast<double>(data) / energyScale,
+          .smoothness = static_cast<double>(smoothness) / energyScale};
 }
 
 }  // namespace histocut::matching

@@ -9,13 +9,13 @@
 
 namespace histocut::matching {
 
-/// A plane for each pixel, and the α-expansions that change them. Unlike a Labelling it keeps nothing that spans the
-/// image, so moves whose areas do not touch may run at once.
+/// A plane for each pixel, and the α-expansions that change them. Unlike a Labelling it keeps nothing that
+/// spans the image, so moves whose areas do not touch may run at once.
 class PlaneLabels {
  public:
   /// Each pixel starts on its superpixel's plane.
-  PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range, const Superpixels& superpixels,
-              const SlantedPlanes& start, double smoothness, Team& team);
+  PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range,
+              const Superpixels& superpixels, const SlantedPlanes& start, double smoothness, Team& team);
 
   const Plane<Label>& labels() const { return labels_; }
   const std::vector<DisparityPlane>& planes() const { return planes_; }

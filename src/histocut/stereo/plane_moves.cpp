@@ -44,9 +44,11 @@ class PlaneMoves {
       const Rect& extent = extents[label];
       if (!isInUse(label, extent)) return;
       if (backward) {
-        const Samples own = collect(extent, [&](int x, int y, float) { return pixels_.labels()(x, y) == label; });
+        const Samples own =
+            collect(extent, [&](int x, int y, float) { return pixels_.labels()(x, y) == label; });
         if (own.size() > 2 * leastSamples) {
-          pixels_.offer(firstRefit + i, own.refit(pixels_.planes()[label], fitTolerance, false), around(extent, 2), member);
+          pixels_.offer(firstRefit + i, own.refit(pixels_.planes()[label], fitTolerance, false),
+                        around(extent, 2), member);
         }
       }
       pixels_.offer(label, areas[i], member);
@@ -56,31 +58,35 @@ class PlaneMoves {
 
   /// In each cell, offers a plane for the measured disparities that are far from their pixel's.
   void explainStrays(int shift, Progress progress) {
-    offerInCells(side_, margin(strayReach), shift, {progress, 256}, [&](const Rect& cell, Random& random) -> Proposal {
-      const Samples strays = collect(cell, [&](int x, int y, float d) {
-        const DisparityPlane& plane = pixels_.planes()[pixels_.labels()(x, y)];
-        return std::abs(plane.at(static_cast<float>(x), static_cast<float>(y)) - d) > fitTolerance;
-      });
-      if (strays.size() < leastSamples) return {};
-      return strays.fitRobustly(fitTolerance, false, random);
-    });
+    offerInCells(
+        side_, margin(strayReach), shift, {progress, 256}, [&](const Rect& cell, Random& random) -> Proposal {
+          const Samples strays = collect(cell, [&](int x, int y, float d) {
+            const DisparityPlane& plane = pixels_.planes()[pixels_.labels()(x, y)];
+            return std::abs(plane.at(static_cast<float>(x), static_cast<float>(y)) - d) > fitTolerance;
+          });
+          if (strays.size() < leastSamples) return {};
+          return strays.fitRobustly(fitTolerance, false, random);
+        });
   }
 
   /// In each of some larger cells, offers the plane that most of it lies on. Such planes reach into wide
   /// areas with no texture or no match.
   void fitWide(int cellSide, int shift, Progress progress) {
-    offerInCells(cellSide, cellSide / 2 - 1, shift, {progress, 4}, [&](const Rect& cell, Random& random) -> Proposal {
-      const Samples samples = collect(cell, [](int x, int y, float) { return (x + y) % 2 == 0; });
-      if (samples.size() < leastSamples) return {};
-      return samples.refit(samples.fitRobustly(fitTolerance, false, random), fitTolerance, false);
-    });
+    offerInCells(
+        cellSide, cellSide / 2 - 1, shift, {progress, 4}, [&](const Rect& cell, Random& random) -> Proposal {
+          const Samples samples = collect(cell, [](int x, int y, float) { return (x + y) % 2 == 0; });
+          if (samples.size() < leastSamples) return {};
+          return samples.refit(samples.fitRobustly(fitTolerance, false, random), fitTolerance, false);
+        });
   }
 
  private:
   using Proposal = std::optional<DisparityPlane>;
 
   int margin(float sides) const { return roundTo(sides * static_cast<float>(side_)); }
-  Rect around(const Rect& area, int reach) const { return area.grown(reach).intersection(measured_.bounds()); }
+  Rect around(const Rect& area, int reach) const {
+    return area.grown(reach).intersection(measured_.bounds());
+  }
 
   bool isInUse(Label label, const Rect& extent) const {
     for (int y = extent.top; y < extent.bottom; ++y) {
@@ -90,8 +96,8 @@ class PlaneMoves {
     return false;
   }
 
-  /// Offers each cell's proposal as far as `reach` around it. That is under half a cell, so the moves of every other
-  /// cell of every other row do not touch, and the cells go in four such sets.
+  /// Offers each cell's proposal as far as `reach` around it. That is under half a cell, so the moves of
+  /// every other cell of every other row do not touch, and the cells go in four such sets.
   void offerInCells(int cellSide, int reach, int shift, const Reports& reports,
                     FunctionRef<Proposal(const Rect&, Random&)> propose) {
     const Rect bounds = measured_.bounds();
@@ -109,7 +115,8 @@ class PlaneMoves {
     const Label first = pixels_.addLabels(static_cast<int>(cells.size()));
     const auto offer = [&](int i, int member) {
       Random random(first + i);
-      if (const Proposal plane = propose(cells[i], random)) pixels_.offer(first + i, *plane, areas[i], member);
+      if (const Proposal plane = propose(cells[i], random))
+        pixels_.offer(first + i, *plane, areas[i], member);
     };
     team_.forEachArea(areas, 1, offer, reports);
   }

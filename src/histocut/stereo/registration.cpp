@@ -109,10 +109,10 @@ Correction correctionAt(const Plane<Correction>& field, float x, float y) {
 
 /// The correction is held constant over short runs, so that they vectorise.
 View corrected(const View& view, const Plane<Correction>& field, int cellSide, int factor, Team& team) {
- constexpr int run = 16;
+  constexpr int run = 16;
   const auto cellsPerPixel = 1 / static_cast<float>(cellSide * factor);
   View result = view;
- team.forEachRow(view.width(), view.height(), [&](int y) {
+  team.forEachRow(view.width(), view.height(), [&](int y) {
     for (int x = 0; x < view.width(); x += run) {
       const Correction correction = correctionAt(field, (static_cast<float>(x) + run / 2.0F) * cellsPerPixel,
                                                  static_cast<float>(y) * cellsPerPixel);
@@ -127,9 +127,9 @@ View corrected(const View& view, const Plane<Correction>& field, int cellSide, i
         interpolate(taps, row - above, correction[channel], std::min(run, view.width() - x),
                     &result.colour[channel](x, y));
       }
-}
-});
- return result;
+    }
+  });
+  return result;
 }
 
 }  // namespace
@@ -141,7 +141,8 @@ void registerRightView(Pair& pair, DisparityRange range, Team& team, Progress pr
       matchSemiGlobally(small, {range.min / factor - 1, range.max / factor + 1}, 1, team, progress);
   removeSpeckles(disparity, 50);
   const int cellSide = std::max(8, std::max(disparity.width, disparity.height) / cellsAlong);
-  pair.right = corrected(pair.right, solveSmoothly(regress(small, disparity, cellSide)), cellSide, factor, team);
+  pair.right =
+      corrected(pair.right, solveSmoothly(regress(small, disparity, cellSide)), cellSide, factor, team);
 }
 
 }  // namespace histocut::matching

@@ -34,6 +34,7 @@ struct Junction {
 };
 
 struct SegmentGraph {
+  SegmentGraph() = default;
   SegmentGraph(const Superpixels& superpixels, const View& view, const DisparityMap& disparity);
 
   std::vector<Segment> segments;

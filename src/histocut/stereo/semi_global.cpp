@@ -192,7 +192,8 @@ class Chooser {
 
 }  // namespace
 
-DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress) {
+DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                               Progress progress) {
   const int height = pair.left.height();
   const Penalties penalties(pair.left, smoothness);
   CostRows volume(pair, range, team);
@@ -202,7 +203,8 @@ DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double sm
 
   // The strips pass through three stages, each of which one thread may work on.
   enum Stage { Compare, Rise, Descend, StageCount };
-  const bool hasRoom = int64_t{pair.left.width()} * volume.vectorsPerPixel() * 16 * stripRows <= maxStripBytes;
+  const bool hasRoom =
+      int64_t{pair.left.width()} * volume.vectorsPerPixel() * 16 * stripRows <= maxStripBytes;
   const int stripsInHand = hasRoom ? std::min<int>(team.size(), StageCount) : 1;
   std::vector<CostRow> costs(stripsInHand * stripRows + runUpRows);
   std::vector<CostRow> fromBelow(stripsInHand * stripRows);
@@ -222,7 +224,8 @@ DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double sm
       for (int y = top == 0 ? 0 : top + runUpRows; y < end; ++y) volume.next(rowOf(costs, y));
     } else if (task % StageCount == Rise) {
       upward.restart();
-      for (int y = end - 1; y >= top; --y) upward.advance(y, y + 1, rowOf(costs, y), rowOf(fromBelow, std::min(y, bottom - 1)));
+      for (int y = end - 1; y >= top; --y)
+        upward.advance(y, y + 1, rowOf(costs, y), rowOf(fromBelow, std::min(y, bottom - 1)));
     } else {
       for (int y = top; y < bottom; ++y) {
         downward.advance(y, y - 1, rowOf(costs, y), fromAbove);
@@ -234,12 +237,15 @@ DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double sm
   return disparity;
 }
 
-DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress) {
+DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                            Progress progress) {
   DisparityMaps maps{matchSemiGlobally(pair, range, smoothness, team, progress.part(0, 0.5)),
                      matchSemiGlobally(mirrored(pair), range, smoothness, team, progress.part(0.5, 1))};
   const DisparityMaps others{mirrored(maps.right), mirrored(maps.left)};
- team.forEach(2, [&](int i, int) { i == 0 ? crossCheck(maps.left, others.left) : crossCheck(maps.right, others.right); });
- maps.right = mirrored(maps.right);
+  team.forEach(2, [&](int i, int) {
+    i == 0 ? crossCheck(maps.left, others.left) : crossCheck(maps.right, others.right);
+  });
+  maps.right = mirrored(maps.right);
   return maps;
 }
 

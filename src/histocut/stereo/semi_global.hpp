@@ -12,7 +12,8 @@ namespace histocut::matching {
 /// better claimed by another. `smoothness` scales the penalties.
 ///
 /// Only a strip of the cost volume is held: the upward sweeps start a few rows below each strip.
-DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress);
+DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                               Progress progress);
 
 struct DisparityMaps {
   DisparityMap left;
@@ -20,6 +21,7 @@ struct DisparityMaps {
 };
 
 /// Matches each view to the other, and keeps what they agree on.
-DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team, Progress progress);
+DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                            Progress progress);
 
 }  // namespace histocut::matching

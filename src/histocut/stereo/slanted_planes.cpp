@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "histocut/core/math.hpp"
+#include "histocut/core/order.hpp"
 
 namespace histocut::matching {
 namespace {
@@ -246,33 +247,35 @@ class Descent {
 
 /// The root mean square residual of the median segment.
 float noiseOf(const SegmentGraph& graph, const std::vector<DisparityPlane>& planes) {
-  std::vector<float> squares;
+  std::vector<double> squares;
   for (size_t i = 0; i < planes.size(); ++i) {
     const Samples& samples = graph.segments[i].samples;
     if (samples.size() > 0)
       squares.push_back(samples.misfit(planes[i], 1) / static_cast<float>(samples.size()));
   }
   if (squares.empty()) return 0;
-  const auto middle = squares.begin() + static_cast<ptrdiff_t>(squares.size() / 2);
-  std::nth_element(squares.begin(), middle, squares.end());
-  return std::sqrt(std::max(*middle, 0.0F));
+  return std::sqrt(std::max(static_cast<float>(valueOfRank(squares, squares.size() / 2)), 0.0F));
 }
 
 }  // namespace
 
 SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
                                const DisparityMap& disparity, const DisparityMap& guess,
-                               const SlantedSettings& settings, Progress progress) {
-  const SegmentGraph graph(superpixels, view, disparity);
-  const std::vector<Samples> guesses = samplesBySegment(superpixels.index, superpixels.count, guess);
-  Random random(1);
-  std::vector<DisparityPlane> planes;
-  for (int i = 0; i < superpixels.count; ++i) {
+                               const SlantedSettings& settings, Team& team, Progress progress) {
+  SegmentGraph graph;
+  std::vector<Samples> guesses;
+  team.forEach(2, [&](int task, int) {
+    if (task == 0) graph = SegmentGraph(superpixels, view, disparity);
+    if (task == 1) guesses = samplesBySegment(superpixels.index, superpixels.count, guess);
+  });
+  std::vector<DisparityPlane> planes(superpixels.count);
+  team.forEachRow(4 * superpixels.side * superpixels.side, superpixels.count, [&](int i) {
+    Random random(i);
     const Samples& samples = graph.segments[i].samples;
     const bool isMeasured = 4 * samples.size() >= guesses[i].size();
-    planes.push_back(
-        (isMeasured ? samples : guesses[i]).fitRobustly(1, settings.frontoParallel || !isMeasured, random));
-  }
+    planes[i] =
+        (isMeasured ? samples : guesses[i]).fitRobustly(1, settings.frontoParallel || !isMeasured, random);
+  });
   const float noise = noiseOf(graph, planes);
   Descent descent(graph, superpixels.side, std::move(planes),
                   std::clamp(toleranceInNoise * noise, leastTolerance, greatestTolerance), settings);

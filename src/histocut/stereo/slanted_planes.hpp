@@ -36,7 +36,7 @@ struct SlantedPlanes {
 /// about.
 SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
                                const DisparityMap& disparity, const DisparityMap& guess,
-                               const SlantedSettings& settings, Progress progress);
+                               const SlantedSettings& settings, Team& team, Progress progress);
 
 /// Each pixel's disparity on its plane, kept within the range.
 DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPlane> planes,

@@ -80,7 +80,8 @@ DisparityMap filled(DisparityMap disparity, DisparityRange range) {
   return disparity;
 }
 
-StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options, Team& team, Progress progress) {
+StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options, Team& team,
+                          Progress progress) {
   DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), team, progress);
   removeSpeckles(disparity, speckleSize);
   return {medianOf(filled(disparity, range)), gapsOf(disparity), range};
@@ -115,20 +116,22 @@ DisparityRange covering(DisparityRange range, const DisparityMap& disparity, con
   return range;
 }
 
-StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team, Progress progress) {
+StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team,
+                          Progress progress) {
   const Rect bounds = pair.left.bounds();
   const DisparityMap measured = options.initialDisparity
                                     ? givenDisparity(*options.initialDisparity, bounds)
                                     : matchReliably(pair, range, team, progress.part(0, 0.6)).left;
   if (options.initialDisparity) range = covering(range, measured, options);
-  const Superpixels superpixels = findSuperpixels(
-      pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), team, progress.part(0.6, 0.8));
+  const Superpixels superpixels =
+      findSuperpixels(pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), team,
+                      progress.part(0.6, 0.8));
   SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1),
                             options.colorWeight.value_or(1), options.junctionWeight.value_or(1)},
                            options.frontoParallel.value_or(false)};
   settings.maxIterations = options.maxIterations.value_or(settings.maxIterations);
   SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, measured, filled(measured, range), settings,
-                                       progress.part(0.8, 1));
+                                       team, progress.part(0.8, 1));
   StereoResult result{render(superpixels.index.data, fit.planes, bounds, range),
                       {},
                       range,
@@ -141,12 +144,13 @@ StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions&
   return result;
 }
 
-StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team, Progress progress) {
+StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team,
+                             Progress progress) {
   const DisparityMaps maps = matchReliably(pair, range, team, progress.part(0, 0.15));
-  const Superpixels superpixels =
-      findSuperpixels(pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), team, progress.part(0.15, 0.2));
+  const Superpixels superpixels = findSuperpixels(
+      pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), team, progress.part(0.15, 0.2));
   const SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, maps.left, filled(maps.left, range), {},
-                                             progress.part(0.2, 0.25));
+                                             team, progress.part(0.2, 0.25));
   return expandPlanes(pair, maps, range, superpixels, fit, options, team, progress.part(0.25, 1));
 }
 
@@ -156,7 +160,7 @@ StereoResult stereo(const ImageView& left, const ImageView& right, const StereoO
   requireViews(left, right);
   requireOptions(options, left);
   Team team(options.threads);
- const Progress progress(options.onProgress);
+  const Progress progress(options.onProgress);
   progress.report(0);
 
   Pair pair = pairOf(left, right);

@@ -69,15 +69,16 @@ class Clustering {
     }
   }
 
-  void fitPlanes(Random& random) {
+  void fitPlanes(int round, Team& team) {
     const std::vector<Samples> samples =
         samplesBySegment(index_, static_cast<int>(clusters_.size()), disparity_);
-    for (size_t i = 0; i < clusters_.size(); ++i) {
+    team.forEachRow(4 * side_ * side_, static_cast<int>(clusters_.size()), [&](int i) {
+      Random random((colourRounds + planeRounds) * i + round);
       // With no plane, every known disparity is off it.
       clusters_[i].plane = samples[i].size() > 0 ? samples[i].fitRobustly(planeTolerance, false, random)
                                                  : DisparityPlane{0, 0, 1e9F};
       clusters_[i].planeWeight = offPlaneCost / (planeTolerance * planeTolerance);
-    }
+    });
   }
 
   void assignPixels(Team& team) {
@@ -94,7 +95,7 @@ class Clustering {
     const int centreX = roundTo(cluster.x);
     const int centreY = roundTo(cluster.y);
     const Rect window = Rect{centreX, centreY, centreX, centreY}.grown(side_).intersection(band);
- if (window.empty() || index_.width < 4) return;
+    if (window.empty() || index_.width < 4) return;
     const float spatial = compactness / static_cast<float>(side_ * side_);
     const F32x4 farthest = F32x4{} + planeTolerance * planeTolerance;
     const auto square = [](auto value) { return value * value; };
@@ -168,12 +169,13 @@ std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,
   return samples;
 }
 
-Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team, Progress progress) {
+Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team,
+                            Progress progress) {
   Clustering clustering(view, disparity, side);
-  Random random(1);
+
   for (int round = 0; round < colourRounds + planeRounds; ++round) {
     clustering.moveCentres();
-    if (round >= colourRounds) clustering.fitPlanes(random);
+    if (round >= colourRounds) clustering.fitPlanes(round, team);
     clustering.assignPixels(team);
     progress.report((round + 1.0) / (colourRounds + planeRounds));
   }

@@ -17,7 +17,8 @@ struct Superpixels {
 };
 
 /// SLIC (Achanta et al. 2012) over colour, position and the distance from each cluster's plane of disparity.
-Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team, Progress progress);
+Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team,
+                            Progress progress);
 
 /// The known disparities in each segment.
 std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,

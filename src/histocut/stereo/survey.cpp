@@ -5,6 +5,7 @@
 
 #include "histocut/core/error.hpp"
 #include "histocut/core/math.hpp"
+#include "histocut/core/order.hpp"
 #include "histocut/stereo/landmarks.hpp"
 #include "histocut/stereo/semi_global.hpp"
 
@@ -21,11 +22,9 @@ int factorFor(const View& view, double pixels, int width) {
 
 template <typename Measure>
 int medianBy(const std::vector<Landmark>& landmarks, Measure measure) {
-  std::vector<int> values(landmarks.size());
+  std::vector<double> values(landmarks.size());
   std::ranges::transform(landmarks, values.begin(), measure);
-  const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
+  return static_cast<int>(valueOfRank(values, values.size() / 2));
 }
 
 void requireAligned(const std::vector<Landmark>& landmarks, int factor) {

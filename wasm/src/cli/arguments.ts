@@ -4,7 +4,7 @@ import { type Command, type Option, type Settings, UsageError } from './command.
 const common: Record<string, Option> = {
   output: { value: 'PATH', short: 'o', help: 'A file, which may be repeated; for a batch, a folder' },
   format: { value: 'EXT', help: 'The extension of outputs that -o does not name' },
-  jobs: { value: 'N', short: 'j', help: 'Threads for a batch (default: one a core)' },
+  jobs: { value: 'N', short: 'j', help: 'Threads to use (default: one a core)' },
   json: { help: 'Print a line of JSON for each input' },
   quiet: { short: 'q', help: 'Print only errors' },
   help: { short: 'h', help: 'Print this' },

@@ -81,7 +81,11 @@ export async function planCoco({
   return { source, output, dataSet, images: dataSet.images.map(pathOf), jobs, orphans };
 }
 
-export async function cutBoxes({ files, settings }: Job, stated: NonNullable<Job['coco']>): Promise<Summary> {
+export async function cutBoxes(
+  { files, settings }: Job,
+  stated: NonNullable<Job['coco']>,
+  threads: number | undefined,
+): Promise<Summary> {
   const image = await readImage(files.input);
   const { width, height } = image;
   if ((Number(stated.width) || width) !== width || (Number(stated.height) || height) !== height) {
@@ -94,7 +98,7 @@ export async function cutBoxes({ files, settings }: Job, stated: NonNullable<Job
     try {
       const box = boxFrom(bbox);
       if (!box) throw invalid(`bbox is ${JSON.stringify(bbox)}; it must be [x, y, width, height]`);
-      const result = await cutout(image, { ...solverOptions(settings), box });
+      const result = await cutout(image, { ...solverOptions(settings), box, threads });
       boxes.push({ segmentation: await toCocoRle(result), area: areaOf(result) });
     } catch (error) {
       boxes.push({ error: (error as Error).message });

@@ -1,4 +1,5 @@
 import { HistocutError } from '../error.js';
+import type { Controls } from '../types.js';
 
 /** A command line that makes no sense, as opposed to a file that failed. */
 export class UsageError extends Error {}
@@ -51,7 +52,7 @@ export interface Command {
   examples: string[];
   /** Throws a UsageError for settings that could not work on any file. */
   check?(settings: Settings, formats: string[]): void;
-  solve(job: Job, onProgress: (fraction: number) => void): Promise<Solution>;
+  solve(job: Job, controls: Controls): Promise<Solution>;
 }
 
 /** Options whose values are numbers, from their help texts. */

@@ -92,7 +92,7 @@ export const cutoutCommand: Command = {
     }
   },
 
-  async solve(job, onProgress) {
+  async solve(job, controls) {
     const { files, settings } = job;
     const image = await readImage(files.input);
     const hints = {
@@ -103,8 +103,8 @@ export const cutoutCommand: Command = {
     if (!Object.values(hints).some(Boolean)) {
       throw invalid('nothing says where the object is: give --box, --marks or --prior');
     }
-    const result = await cutout(image, { ...solverOptions(settings), ...hints, onProgress });
-    const soft = settings.soft ? await matte(image, result) : undefined;
+    const result = await cutout(image, { ...solverOptions(settings), ...hints, ...controls });
+    const soft = settings.soft ? await matte(image, { mask: result, threads: controls.threads }) : undefined;
     return {
       summary: { ...summaryOf(result), area: areaOf(result) },
       async encode(format) {

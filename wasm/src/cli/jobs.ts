@@ -1,7 +1,10 @@
 // Runs jobs, in this thread or in several.
+import { availableParallelism } from 'node:os';
 import { Worker, parentPort } from 'node:worker_threads';
+import { limits } from '#limits';
 import { HistocutError } from '../error.js';
 import { importSharp } from '../node/sharp.js';
+import type { Controls } from '../types.js';
 import { cutBoxes } from './coco.js';
 import type { Job, Summary } from './command.js';
 import { commands } from './commands.js';
@@ -14,10 +17,10 @@ export function failureOf(error: unknown): Failure {
   return { code: error instanceof HistocutError ? error.code : 'failed', message: (error as Error).message };
 }
 
-async function runJob(job: Job, onProgress: (fraction: number) => void = () => {}): Promise<Outcome> {
+async function runJob(job: Job, controls: Controls): Promise<Outcome> {
   try {
-    if (job.coco) return { summary: await cutBoxes(job, job.coco) };
-    const { summary, encode } = await commands[job.command].solve(job, onProgress);
+    if (job.coco) return { summary: await cutBoxes(job, job.coco, controls.threads) };
+    const { summary, encode } = await commands[job.command].solve(job, controls);
     const contents = await Promise.all(job.outputs.map(async (path) => encode(formatOf(path))));
     for (const [index, path] of job.outputs.entries()) await writeAtomically(path, contents[index]);
     return { summary };
@@ -29,7 +32,7 @@ async function runJob(job: Job, onProgress: (fraction: number) => void = () => {
 export function serveJobs(): void {
   parentPort?.on(
     'message',
-    (job: Job) => void runJob(job).then((outcome) => parentPort?.postMessage(outcome)),
+    (job: Job) => void runJob(job, { threads: 1 }).then((outcome) => parentPort?.postMessage(outcome)),
   );
 }
 
@@ -50,16 +53,20 @@ async function drain(queue: Iterable<Job>, onDone: (job: Job, outcome: Outcome) 
   await worker?.terminate();
 }
 
-/** @param onProgress Is given how much of the current job is done, if they run one at a time. */
+/**
+ * @param threads For all jobs together. By default there is one for each core.
+ * @param onProgress Is given how much of the current job is done, if they run one at a time.
+ */
 export async function runJobs(
   jobs: Job[],
-  threads: number,
+  threads: number | undefined,
   onProgress: (fraction: number) => void,
   onDone: (job: Job, outcome: Outcome) => void,
 ): Promise<void> {
-  const length = Math.min(threads, jobs.length);
+  const length = Math.min(threads ?? availableParallelism(), jobs.length);
   if (length <= 1) {
-    for (const job of jobs) onDone(job, await runJob(job, onProgress));
+    const controls = { onProgress, threads: threads && Math.min(threads, limits.threads.most) };
+    for (const job of jobs) onDone(job, await runJob(job, controls));
     return;
   }
   // The main thread must hold sharp's library, or it is unloaded when a thread ends. Each job reports its absence.

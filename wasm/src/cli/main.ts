@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { isMainThread } from 'node:worker_threads';
 import { type Invocation, commandHelp, overview, parseArguments } from './arguments.js';
 import { type BoxResult, planCoco } from './coco.js';
@@ -17,12 +16,7 @@ function run(
   report: Report,
   onDone: (job: Job, outcome: Outcome) => void,
 ) {
-  return runJobs(
-    jobs,
-    invocation.jobs ?? availableParallelism(),
-    (fraction) => report.progress(fraction),
-    onDone,
-  );
+  return runJobs(jobs, invocation.jobs, (fraction) => report.progress(fraction), onDone);
 }
 
 /** @returns The number of failures. */

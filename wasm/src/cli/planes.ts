@@ -35,11 +35,11 @@ export const planesCommand: Command = {
     'depth --color rgb --depth-scale 5000 -o planes',
   ],
 
-  async solve({ files, settings }, onProgress) {
+  async solve({ files, settings }, controls) {
     const options = settings as PlaneOptions;
     const depth = await readDepth(files.input);
     const color = files.color ? await readImage(files.color) : undefined;
-    const result = await fitPlanes(depth, { ...options, color, onProgress });
+    const result = await fitPlanes(depth, { ...options, color, ...controls });
     const { planes, intrinsics, noise, labels } = result;
     const palette = Array.from({ length: planes.length + 1 }, (_, label) => labelColor(label));
     return {

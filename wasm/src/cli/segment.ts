@@ -25,11 +25,11 @@ export const segmentCommand: Command = {
     'photos --marks scribbles --format json -o labels',
   ],
 
-  async solve({ files, settings }, onProgress) {
+  async solve({ files, settings }, controls) {
     const image = await readImage(files.input);
     if (!files.marks) throw invalid('it has no scribbles: give --marks');
     const { marks, brushes } = await readScribbles(files.marks, image);
-    const result = await segment(image, { ...solverOptions(settings), marks, onProgress });
+    const result = await segment(image, { ...solverOptions(settings), marks, ...controls });
     const areas = new Uint32Array(256);
     for (const label of result.labels) areas[label]++;
     const labels = [...areas.entries()]

@@ -62,13 +62,13 @@ export const stereoCommand: Command = {
       throw new UsageError('a point cloud needs --fx and --baseline');
   },
 
-  async solve({ files, settings }, onProgress) {
+  async solve({ files, settings }, controls) {
     const { fx, fy, cx, cy, baseline, disparityOffset, ...options } = settings as unknown as StereoOptions &
       StereoRig &
       PointCloudOptions;
     if (!files.right) throw invalid('the second folder has no right view of that name');
     const [left, right] = await Promise.all([readImage(files.input), readImage(files.right)]);
-    const result = await stereo(left, right, { ...options, onProgress });
+    const result = await stereo(left, right, { ...options, ...controls });
     return {
       summary: summaryOf(result),
       async encode(format) {

@@ -2,12 +2,12 @@ import { perform } from '#backend';
 import { moduleOf } from '#modules';
 import { HistocutError } from '../error.js';
 import type { Controls } from '../types.js';
-import { recycle, snapshot } from './copies.js';
+import { recycle } from './copies.js';
 import { type Task, supervise } from './task.js';
 
 /** Like `call`, but it settles only when the core has let go, and may succeed although `task` was stopped. */
 export async function run<T>(feature: string, name: string, request: object, task: Task): Promise<T> {
-  const job = { module: moduleOf[feature], name, request: snapshot(request), threads: task.threads };
+  const job = { module: moduleOf[feature], name, request, threads: task.threads };
   const { value, code, message = 'stopped', spent } = await perform(job, task);
   recycle(spent);
   if (value !== undefined) return value as T;
@@ -16,7 +16,7 @@ export async function run<T>(feature: string, name: string, request: object, tas
 
 /**
  * Calls the function `name` of wasm/bindings/`feature`.cpp, in this thread or in the worker. The request is
- * copied before this returns, so the caller may reuse its arrays at once.
+ * copied or used before this returns, so the caller may reuse its arrays at once.
  */
 export function call<T>(
   feature: string,

@@ -34,7 +34,7 @@ export function createCrew(
         helpers.push(spawnHelper({ compiled, memory, stack }));
       }
       // Where nothing is waited for, all jobs take the same number of turns, and so keep their order.
- return helpers[0]?.ready && Promise.all(helpers.map(({ ready }) => ready));
+      return helpers[0]?.ready && Promise.all(helpers.map(({ ready }) => ready));
     },
     assign: (job) => exports.setThreads(Math.min(countFor(job), helpers.length + 1)),
     dismiss: () => helpers.splice(0).forEach((helper) => helper.terminate()),

@@ -15,8 +15,8 @@ interface Instance {
 // A wasm memory never shrinks, so an instance that has grown is dropped once it has been idle for a while.
 const maxIdleBytes = 128 << 20;
 
-
-const instances = new Map<string, Promise<Instance>>();
+const starting = new Map<string, Promise<unknown>>();
+const instances = new Map<string, Instance>();
 
 async function instantiate(compiled: WebAssembly.Module): Promise<Instance> {
   let memory!: WebAssembly.Memory;
@@ -27,7 +27,7 @@ async function instantiate(compiled: WebAssembly.Module): Promise<Instance> {
         WebAssembly.instantiate(compiled, imports)
           .then((instance) => {
             memory = (imports.env.memory ?? instance.exports.memory) as WebAssembly.Memory;
- crew = createCrew(compiled, instance, memory);
+            crew = createCrew(compiled, instance, memory);
             receive(instance);
           })
           .catch(reject);
@@ -37,47 +37,67 @@ async function instantiate(compiled: WebAssembly.Module): Promise<Instance> {
   return { bindings: bindings as Bindings, memory, crew };
 }
 
-function release(module: string, instance: Instance | undefined): void {
- clearTimeout(instance?.idleTimer);
- instance?.crew?.dismiss();
- instances.delete(module);
+function release(module: string): void {
+  const instance = instances.get(module);
+  clearTimeout(instance?.idleTimer);
+  instance?.crew?.dismiss();
+  instances.delete(module);
+  starting.delete(module);
 }
 
-function releaseWhenIdle(module: string, instance: Instance): void {
+function failure({ module, name }: Job, error: unknown): Outcome {
+  // After a trap, or an exception from JavaScript, the instance's heap cannot be trusted.
+  release(module);
+  const message = `${name} failed: ${String(error)}`;
+  return error instanceof RangeError ? { code: 'too-large', message } : { message };
+}
+
+function runOn(instance: Instance, job: Job, proceed: Proceed): Outcome {
+  const { module, name, request } = job;
   clearTimeout(instance.idleTimer);
-  if (instance.memory.buffer.byteLength <= maxIdleBytes) return;
-  instance.idleTimer = setTimeout(() => {
-    if (!instance.bindings.holdsState?.({}, () => true).value) release(module, instance);
-  }, idleMilliseconds);
-  instance.idleTimer.unref?.();
+  instance.crew?.assign(job);
+  const outcome = instance.bindings[name]?.(request, proceed) ?? { message: `${module}.wasm has no ${name}` };
+  if (instance.memory.buffer.byteLength > maxIdleBytes) {
+    instance.idleTimer = setTimeout(() => {
+      if (!instance.bindings.holdsState?.({}, () => true).value) release(module);
+    }, idleMilliseconds);
+    instance.idleTimer.unref?.();
+  }
+  return outcome;
+}
+
+/** Runs a job before it returns, if its module has started. No other job may be running. */
+export function executeAtOnce(job: Job): Outcome | undefined {
+  const instance = instances.get(job.module);
+  try {
+    void instance?.crew?.gather(job);
+    return instance && runOn(instance, job, () => true);
+  } catch (error) {
+    return failure(job, error);
+  }
 }
 
 /**
  * Runs a job in this thread. It always waits first, so a call made from `proceed` starts after this one ends.
  * @param proceed Is given each fraction done, and answers whether to go on. It must not throw.
  */
-export async function execute(
-  job: Job,
-  compiled: WebAssembly.Module,
-  proceed: Proceed,
-): Promise<Outcome> {
-  const { module, name, request } = job;
- let instance: Instance | undefined;
- try {
- if (!instances.has(module)) instances.set(module, instantiate(compiled));
-    instance = (await instances.get(module)) as Instance;
- clearTimeout(instance.idleTimer);
- await instance.crew?.gather(job);
- instance.crew?.assign(job);
-    const outcome = instance.bindings[name]?.(request, proceed) ?? {
-      message: `${module}.wasm has no ${name}`,
-    };
-    releaseWhenIdle(module, instance);
-    return { ...outcome, spent: buffersIn(request) };
+export async function execute(job: Job, compiled: WebAssembly.Module, proceed: Proceed): Promise<Outcome> {
+  const { module } = job;
+  try {
+    // The instance may be released during either wait.
+    for (;;) {
+      if (!starting.has(module))
+        starting.set(
+          module,
+          instantiate(compiled).then((made) => instances.set(module, made)),
+        );
+      await starting.get(module);
+      const instance = instances.get(module);
+      await instance?.crew?.gather(job);
+      if (instance && instance === instances.get(module))
+        return { ...runOn(instance, job, proceed), spent: buffersIn(job.request) };
+    }
   } catch (error) {
-    // After a trap, or an exception from JavaScript, the instance's heap cannot be trusted.
-    release(module, instance);
-    const message = `${name} failed: ${String(error)}`;
-    return error instanceof RangeError ? { code: 'too-large', message } : { message };
+    return failure(job, error);
   }
 }

@@ -21,7 +21,7 @@ export const assetUrl = (file: string) => locate?.(file);
 
 /** @internal Loads a module once. After a failure, the next call tries again. */
 export function compile(name: string, withThreads: boolean): Promise<WebAssembly.Module> {
- const module = withThreads ? `${name}-threads` : name;
+  const module = withThreads ? `${name}-threads` : name;
   let loading = compiled.get(module);
   if (!loading) {
     loading = loadWasm(module, assetUrl(`${module}.wasm`)).catch((cause: unknown) => {

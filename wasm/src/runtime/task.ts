@@ -6,6 +6,8 @@ export class Task {
   stopped = false;
   onStop: (() => void) | undefined;
   report: ((fraction: number) => void) | undefined;
+  /** Whether there is a signal or a progress callback. */
+  isWatched = false;
   threads: number | undefined;
   #committed = false;
 
@@ -25,10 +27,14 @@ export class Task {
 }
 
 /** Starts `work` now. Rejects as soon as the signal aborts or `onProgress` throws, while `work` winds down. */
-export function supervise<T>({ signal, onProgress, threads }: Controls, work: (task: Task) => Promise<T>): Promise<T> {
+export function supervise<T>(
+  { signal, onProgress, threads }: Controls,
+  work: (task: Task) => Promise<T>,
+): Promise<T> {
   return new Promise((resolve, reject) => {
     if (signal?.aborted) throw signal.reason;
     const task = new Task();
+    task.isWatched = !!(signal ?? onProgress);
     task.threads = threads;
     const stop = (reason: unknown) => task.stop() && reject(reason);
     const abort = () => stop(signal?.reason);

@@ -1,5 +1,6 @@
 // The backend of `histocut/worker`: jobs wait here, and go to one thread one at a time.
 import { sharesMemory, spawnThread } from '#spawn';
+import { snapshot } from './copies.js';
 import { compile } from './modules.js';
 import { type FromThread, type Job, type Outcome, type Thread, buffersIn } from './protocol.js';
 import type { Task } from './task.js';
@@ -20,10 +21,7 @@ function endThread(outcome: Outcome): void {
 
 function currentThread(): Thread {
   if (thread) return thread;
-  stopFlag =
-    sharesMemory()
-      ? new Int32Array(new SharedArrayBuffer(4))
-      : undefined;
+  stopFlag = sharesMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
   const spawned: Thread = spawnThread(
     (message) => thread === spawned && receive?.(message),
     (reason) =>
@@ -61,7 +59,8 @@ async function send(job: Job, task: Task): Promise<Outcome> {
 }
 
 export function perform(job: Job, task: Task): Promise<Outcome> {
-  const outcome = queue.then(() => send(job, task));
+  const copy = { ...job, request: snapshot(job.request) };
+  const outcome = queue.then(() => send(copy, task));
   const forget = () => {};
   queue = outcome.then(forget, forget);
   return outcome;

@@ -1,16 +1,16 @@
-#include "histocut/cutout/cut_graph.hpp"
+#include "histocut/cutout/grid_cut.hpp"
 
 #include <algorithm>
 #include <vector>
 
 #include "histocut/core/math.hpp"
-#include "histocut/cutout/cutout.hpp"
 #include "histocut/image/contrast.hpp"
+#include "histocut/image/marks.hpp"
 
 namespace histocut {
 namespace {
 
-double scaleFor(const CutGraph::Weights& weights) {
+double scaleFor(const GridCut::Weights& weights) {
   double range = 2 * weights.hub;
   for (int direction = 0; direction < weights.connectivity / 2; ++direction) {
     range += 2 * weights.smoothness / stepLength(direction);
@@ -23,7 +23,7 @@ double scaleFor(const CutGraph::Weights& weights) {
 
 }  // namespace
 
-CutGraph::CutGraph(int width, int height, const Weights& weights, const AffinityRow& affinityRow)
+GridCut::GridCut(int width, int height, const Weights& weights, AffinityRow affinityRow)
     : scale_(scaleFor(weights)) {
   const int directions = weights.connectivity / 2;
   const auto fullEdge = [&](int direction) {
@@ -49,14 +49,14 @@ CutGraph::CutGraph(int width, int height, const Weights& weights, const Affinity
   }
 }
 
-void CutGraph::linkBins(const PlaneView<uint32_t>& bins, std::span<const int32_t> backgroundOutside) {
+void GridCut::linkBins(const PlaneView<uint32_t>& bins, std::span<const int32_t> backgroundOutside) {
   if (limits_.hubLink == 0) return;
   std::vector<int64_t> terminals(backgroundOutside.begin(), backgroundOutside.end());
   for (int64_t& terminal : terminals) terminal *= -limits_.hubLink;
   flow_->setHubs(bins, terminals);
 }
 
-Mask CutGraph::solve(const Plane<float>& gains, const Plane<uint8_t>& marks, const Progress& progress) {
+Mask GridCut::solve(const Plane<float>& gains, const Plane<uint8_t>& marks, const Progress& progress) {
   const int width = gains.width;
   const auto scale = static_cast<float>(scale_);
   const int32_t decisive = limits_.terminal;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <span>
 
+#include "histocut/core/function_ref.hpp"
 #include "histocut/flow/grid_flow.hpp"
 
 namespace histocut {
@@ -15,10 +15,10 @@ namespace histocut {
 ///
 /// The scale follows the weights: one unit of capacity is at most 1/32 of a unit of energy while they are
 /// below 300,000, and is never more than 1/30,000 of all that a pixel's links can hold.
-class CutGraph {
+class GridCut {
  public:
   /// Writes the affinities, from 0 to 1, of row y to its neighbours along gridSteps[direction].
-  using AffinityRow = std::function<void(int y, int direction, float* affinities)>;
+  using AffinityRow = FunctionRef<void(int y, int direction, float* affinities)>;
 
   struct Weights {
     double smoothness = 0;
@@ -26,7 +26,7 @@ class CutGraph {
     double hub = 0;
   };
 
-  CutGraph(int width, int height, const Weights& weights, const AffinityRow& affinityRow);
+  GridCut(int width, int height, const Weights& weights, AffinityRow affinityRow);
 
   /// Adds the histogram term. `backgroundOutside` counts each bin's background pixels beyond the grid.
   void linkBins(const PlaneView<uint32_t>& bins, std::span<const int32_t> backgroundOutside);

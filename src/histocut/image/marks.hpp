@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+
+#include "histocut/image/pyramid.hpp"
+
+/// Planes that tie some pixels to the object or to the background.
+namespace histocut {
+
+/// The values of `marks` and of a stroke's label.
+inline constexpr uint8_t unmarked = 0;
+inline constexpr uint8_t backgroundMark = 1;
+inline constexpr uint8_t objectMark = 2;
+
+/// The bitwise or of all marks.
+uint8_t marksPresent(const Plane<uint8_t>& marks);
+
+/// 255 where `marks` is `mark`.
+Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark);
+
+/// Unmarks the reduced pixels that cover marks of both kinds.
+void clearConflicts(Plane<uint8_t>& marks);
+
+/// Gives each marked pixel its side.
+void imposeMarks(Mask& mask, const Plane<uint8_t>& marks);
+
+/// The marks of a window. A pixel that covers marks of both kinds is unmarked.
+Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window);
+
+/// Marks as background the unmarked pixels that are transparent.
+void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window);
+
+/// Marks as background the unmarked pixels of a window that lie wholly outside `area` of the image.
+void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area);
+
+}  // namespace histocut
