@@ -96,7 +96,7 @@ test('without shared memory an abort ends the worker, and open editors come back
     import assert from 'node:assert/strict';
     import { createEditor, cutout } from 'histocut/worker';
     import { click, scene } from './tests/package/scenes.js';
-    delete globalThis.SharedArrayBuffer;
+    globalThis.SharedArrayBuffer = ArrayBuffer;
     let threads = 0;
     process.on('worker', () => threads++);
 

@@ -77,7 +77,7 @@ test('no wasm memory grows over 1,000 mixed calls', async () => {
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...args) => {
       const instance = await instantiate(...args);
-      memories.push(instance.exports.memory);
+      memories.push(args[1].env.memory);
       return instance;
     };
     const calls = Object.values(mixedCalls(api));

@@ -73,6 +73,15 @@ void wake(std::atomic<int32_t>& word) {
 
 extern "C" {
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+void __wasm_init_tls(void* block);
+
+/// The linker gives the first thread its thread-local block, but leaves the addresses within it unset. Without
+/// them no exception is caught by type.
+[[gnu::constructor]] static void locateThreadLocals() {
+  __wasm_init_tls(__builtin_wasm_tls_base());
+}
+
 EMSCRIPTEN_KEEPALIVE void setThreads(int count) {
   jobThreads = count;
 }

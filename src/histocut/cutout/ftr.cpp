@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "histocut/core/math.hpp"
 #include "histocut/cutout/published.hpp"
@@ -15,41 +16,30 @@ class TrustRegion {
 
   /// The step lowered the energy by `agreement` times what its approximation predicted.
   void accept(double agreement) {
-    multiplier_ = agreement >= goodAgreement ? widened() : narrowed();
-    tooWide_ = tooNarrow_ = untried;
+    const double scaled = agreement >= goodAgreement ? multiplier_ / factor : std::max(multiplier_ * factor, smallest);
+    multiplier_ = scaled >= smallest ? scaled : 0;
+    hasFailed_ = false;
   }
 
-  /// The step changed nothing, or failed to lower the energy. Returns false once there is nothing left to
-  /// try: even an unbounded step changes nothing, or the smallest one that changes anything has failed.
-  bool reject(bool changedAnything) {
-    (changedAnything ? tooWide_ : tooNarrow_) = multiplier_;
-    if (tooNarrow_ == untried) {
-      multiplier_ = narrowed();
-      return multiplier_ <= largest;
-    }
-    if (tooWide_ == untried) {
-      multiplier_ = 0;
-      return tooNarrow_ > 0;
-    }
-    const double low = std::max(tooWide_, smallest);
-    multiplier_ = std::sqrt(low * tooNarrow_);
-    return tooNarrow_ > low * resolution;
+  /// The step failed to lower the energy. At the multiplier `breakEven` it would tie with staying put, so just beyond
+  /// that lies a smaller step, or none.
+  void reject(double breakEven) {
+    multiplier_ = std::max({breakEven, multiplier_, smallest}) * margin;
+    hasFailed_ = true;
   }
+
+  /// The step changed nothing. Returns false if there is nothing left to try: it was unbounded, or the smallest step
+  /// that changes anything has just failed.
+  bool widen() { return std::exchange(multiplier_, 0) > 0 && !hasFailed_; }
 
  private:
   static constexpr double factor = 10;           // α
   static constexpr double goodAgreement = 0.25;  // τ
   static constexpr double smallest = 1e-4;
-  static constexpr double largest = 1e9;
-  static constexpr double resolution = 1.1;
-  static constexpr double untried = -1;
-
-  double widened() const { return multiplier_ / factor >= smallest ? multiplier_ / factor : 0; }
-  double narrowed() const { return std::max(multiplier_ * factor, smallest); }
+  static constexpr double margin = 1.05;
 
   double multiplier_ = 0.1;
-  double tooWide_ = untried;
-  double tooNarrow_ = untried;
+  bool hasFailed_ = false;
 };
 
 double sizeOf(const Mask& mask) {
@@ -62,14 +52,17 @@ double volumeSlope(double size, double pixels) {
 }
 
 /// The unary terms of the Lagrangian, equation 2.20.
-Plane<float> lagrangianGains(Plane<float> gains, double slope, double multiplier, const Mask& centre,
-                             Plane<float>& distances) {
-  for (float& gain : gains.data) gain -= static_cast<float>(slope);
-  if (multiplier == 0) return gains;
-  if (distances.data.empty()) distances = signedDistance(centre);
+Plane<float> lagrangianGains(Plane<float> gains, double slope, double multiplier, const Plane<float>& distances) {
   for (size_t i = 0; i < gains.data.size(); ++i)
-    gains.data[i] -= static_cast<float>(multiplier) * distances.data[i];
+    gains.data[i] -= static_cast<float>(slope) + static_cast<float>(multiplier) * distances.data[i];
   return gains;
+}
+
+/// How far a step goes: the distances from the old boundary, summed over the pixels that change side.
+double lengthOf(const Mask& from, const Mask& to, const Plane<float>& distances) {
+  double length = 0;
+  for (size_t i = 0; i < from.data.size(); ++i) length += from.data[i] != to.data[i] ? std::abs(distances.data[i]) : 0;
+  return length;
 }
 
 /// OneCut's mask at its own histogram weight.
@@ -93,30 +86,33 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
 
   TrustRegion region;
   Mask current = result.mask.crop(problem.window());
-  Plane<float> distances;  // From the current boundary, once they are needed.
+  Plane<float> distances = signedDistance(current);
   while (result.stop != Stop::Converged && result.iterations() < options.maxIterations) {
     const Progress step = progress.part(0.25, 1).iteration(result.iterations(), 4);
     const double size = sizeOf(current);
     const double slope = volumeSlope(size, static_cast<double>(result.mask.data.size()));
     Mask candidate =
-        graph.solve(lagrangianGains(problem.dataGains(), slope, region.multiplier(), current, distances),
+        graph.solve(lagrangianGains(problem.dataGains(), slope, region.multiplier(), distances),
                     problem.marks(), step);
 
-    Mask whole = problem.wholeMask(candidate);
-    const Energy reached = energy.evaluate(whole);
-    const double actual = result.energy.total() - reached.total();
-    if (actual > 0) {
-      // h is convex, so its tangent promises more than it delivers and the prediction is positive too.
+    if (candidate == current) {
+      if (!region.widen()) result.stop = Stop::Converged;
+    } else {
+      Mask whole = problem.wholeMask(candidate);
+      const Energy reached = energy.evaluate(whole);
+      const double actual = result.energy.total() - reached.total();
+      // h is convex, so its tangent promises more than it delivers.
       const double newSize = sizeOf(candidate);
-      const double predicted =
-          actual + energy.volume(newSize) - energy.volume(size) - slope * (newSize - size);
-      region.accept(actual / std::max(predicted, actual));
-      current = std::move(candidate);
-      distances = {};
-      result.mask = std::move(whole);
-      result.energy = reached;
-    } else if (!region.reject(candidate != current)) {
-      result.stop = Stop::Converged;
+      const double predicted = actual + energy.volume(newSize) - energy.volume(size) - slope * (newSize - size);
+      if (actual > 0) {
+        region.accept(actual / std::max(predicted, actual));
+        current = std::move(candidate);
+        distances = signedDistance(current);
+        result.mask = std::move(whole);
+        result.energy = reached;
+      } else {
+        region.reject(predicted / lengthOf(current, candidate, distances));
+      }
     }
     result.trace.push_back(result.energy.total());
     step.report(1);

@@ -69,7 +69,7 @@ void BasicLabelling<C>::findShortlist(Label alpha, const Rect& area, std::span<c
     return std::ssize(nodes);
   };
 
-  chords_.reset(counts_, alpha, GridExpansion<C>::decisiveGain);
+  chords_.reset(counts_, alpha, GridExpansion<C>::decisiveGain, search == Search::Exact);
   forEachMember([&](Site site, int) { chords_.addMember(cellAt(site)); });
   chords_.closeMembers(search != Search::Quick);
   chords_.update();
