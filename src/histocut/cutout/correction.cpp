@@ -114,7 +114,7 @@ class Corrector {
                             : trusted                       ? recipe.trustedDistance
                                                             : recipe.doubtedDistance;
     }
-    const EdgePlanes steps = scene.steps(expectedSize(depth));
+    const EdgePlanes steps = scene.steps(scene.squares, expectedSize(depth));
     fromStroke = geodesicDistance(std::move(fromStroke), steps);
     fromTrusted = geodesicDistance(std::move(fromTrusted), steps);
 

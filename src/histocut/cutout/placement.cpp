@@ -7,6 +7,7 @@
 #include "histocut/image/barrier.hpp"
 #include "histocut/image/blur.hpp"
 #include "histocut/image/distance.hpp"
+#include "histocut/image/median.hpp"
 #include "histocut/image/runs.hpp"
 
 namespace histocut {
@@ -127,9 +128,12 @@ Placement::Placement(const Scene& scene, const Layout& layout)
       size = 1.8F * std::sqrt(1 + static_cast<float>(
                                       std::ranges::count(nearerToObject(toObject, toBackground).data, 255)));
     }
-    const EdgePlanes steps = scene.steps(size);
+    // In a large photo's scene, legs and wires are mere lines. What they fence in is no deeper inside the box for that.
+    const bool ignoresLines = layout.box && scene.window.level >= 2;
+    const Pixels terrain = ignoresLines ? medianOf(scene.pixels) : scene.pixels;
+    const EdgePlanes steps = scene.steps(ignoresLines ? edgeSquares(terrain) : scene.squares, size);
     const Plane<float> geodesic = geodesicFrom(layout.marks, backgroundMark, borderDistance, steps);
-    const Plane<float> barrier = barrierDistance(scene.pixels, background);
+    const Plane<float> barrier = barrierDistance(terrain, background);
     addDepth(gains, geodesic, area, recipe.geodesicDepth, recipe.depthFloor);
     addDepth(gains, barrier, area, recipe.barrierDepth, recipe.depthFloor);
     if ((marksPresent(layout.marks) & objectMark) != 0) {
@@ -137,7 +141,7 @@ Placement::Placement(const Scene& scene, const Layout& layout)
       const float least = layout.box ? 0 : -1;
       addRatio(gains, geodesicFrom(layout.marks, objectMark, unreached, steps), geodesic,
                recipe.geodesicRatio, least);
-      addRatio(gains, barrierDistance(scene.pixels, object), barrier, recipe.barrierRatio, least);
+      addRatio(gains, barrierDistance(terrain, object), barrier, recipe.barrierRatio, least);
     }
   }
 

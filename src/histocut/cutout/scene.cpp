@@ -18,6 +18,15 @@ Adjustments::Adjustments(const CutoutOptions& options)
       contrast(options.contrast),
       maxIterations(options.maxIterations) {}
 
+EdgePlanes edgeSquares(const Pixels& pixels) {
+  EdgePlanes squares;
+  for (int direction = 0; direction < 4; ++direction) {
+    squares[direction] = Plane<float>(pixels.width, pixels.height);
+    for (int y = 0; y < pixels.height; ++y) squaredDifferences(pixels, y, direction, squares[direction].row(y));
+  }
+  return squares;
+}
+
 Scene::Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights, const Adjustments& user)
     : window(where),
       recipe(weights),
@@ -25,12 +34,10 @@ Scene::Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights,
       pixels(toOpponent(pyramid.read(window))),
       palette(pixels, std::max(2, roundTo(recipe.color.paletteSize * user.paletteSize)), recipe.color.reach),
       bins(palette.binsOf(pixels)),
-      meanSquare(1 + static_cast<float>(meanSquaredDifference(pixels, 4))),
+      squares(edgeSquares(pixels)),
+ meanSquare(1 + static_cast<float>(meanSquaredDifference(pixels, 4))),
       activity(width(), height()) {
-  for (int direction = 0; direction < 4; ++direction) {
-    squares[direction] = Plane<float>(width(), height());
-    for (int y = 0; y < height(); ++y) squaredDifferences(pixels, y, direction, squares[direction].row(y));
-  }
+  
   for (size_t i = 0; i < activity.data.size(); ++i) {
     activity.data[i] =
         (std::sqrt(std::max(squares[0].data[i], 0.0F)) + std::sqrt(std::max(squares[1].data[i], 0.0F))) / 2;
@@ -38,12 +45,12 @@ Scene::Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights,
   activity = boxBlur(activity, 3);
 }
 
-EdgePlanes Scene::steps(float size) const {
+EdgePlanes Scene::steps(EdgePlanes costs, float size) const {
   // Crossing into or out of transparency counts as a strong edge.
   constexpr float transparentStep = 10;
   const StepRecipe step = recipe.steps;
   const float perTypical = 1 / std::sqrt(meanSquare);
-  EdgePlanes costs = squares;
+  
   for (int direction = 0; direction < 4; ++direction) {
     const float length = step.length * 100 / size * static_cast<float>(stepLength(direction));
     const float* around = activity.data.data();

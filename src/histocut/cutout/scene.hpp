@@ -26,6 +26,9 @@ struct Adjustments {
   int maxIterations;
 };
 
+/// The squared colour difference along each edge.
+EdgePlanes edgeSquares(const Pixels& pixels);
+
 /// A window of the photo, reduced far enough to be solved many times over, and its features.
 struct Scene {
   Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights, const Adjustments& user);
@@ -34,8 +37,8 @@ struct Scene {
   int height() const { return window.height(); }
 
   /// The cost of each step for geodesic distances: colour change above the noise, plus a little for length.
-  /// `size` is the side, in pixels, of the square that the object is expected to fill.
-  EdgePlanes steps(float size) const;
+  /// `costs` start as squared differences, such as `squares`. `size` is the side, in pixels, of the square that the object is expected to fill.
+ EdgePlanes steps(EdgePlanes costs, float size) const;
   /// The weight of the outline of such an object.
   double smoothness(float size) const;
   void affinityRow(int y, int direction, float* affinities) const;

@@ -11,19 +11,6 @@ namespace {
 constexpr float crossTolerance = 1.5F;
 constexpr float speckleStep = 0.7F;
 
-float middleOf(float a, float b, float c) {
-  return std::max(std::min(a, b), std::min(std::max(a, b), c));
-}
-
-void sortColumns(int count, const float* a, const float* b, const float* c, float* __restrict low,
-                 float* __restrict middle, float* __restrict high) {
-  for (int x = 0; x < count; ++x) {
-    low[x] = std::min(std::min(a[x], b[x]), c[x]);
-    middle[x] = middleOf(a[x], b[x], c[x]);
-    high[x] = std::max(std::max(a[x], b[x]), c[x]);
-  }
-}
-
 /// Returns whether the row had anything to fill from.
 bool fillRow(float* row, int width) {
   for (int x = 0; x < width; ++x) {
@@ -77,31 +64,6 @@ void fillGaps(DisparityMap& disparity, float fallback) {
   }
   if (last < 0) return disparity.fill(disparity.bounds(), fallback);
   for (int y = last + 1; y < disparity.height; ++y) std::copy_n(disparity.row(last), width, disparity.row(y));
-}
-
-DisparityMap medianOf(const DisparityMap& disparity) {
-  const int width = disparity.width;
-  DisparityMap median(width, disparity.height);
-  Plane<float> sorted(width + 2, 3);
-  const float* const low = sorted.row(0);
-  const float* const middle = sorted.row(1);
-  const float* const high = sorted.row(2);
-  for (int y = 0; y < disparity.height; ++y) {
-    sortColumns(width, disparity.row(std::max(y - 1, 0)), disparity.row(y),
-                disparity.row(std::min(y + 1, disparity.height - 1)), &sorted(1, 0), &sorted(1, 1),
-                &sorted(1, 2));
-    for (int rank = 0; rank < 3; ++rank) {
-      sorted(0, rank) = sorted(1, rank);
-      sorted(width + 1, rank) = sorted(width, rank);
-    }
-    float* const __restrict out = median.row(y);
-    for (int x = 0; x < width; ++x) {
-      out[x] = middleOf(std::max(std::max(low[x], low[x + 1]), low[x + 2]),
-                        middleOf(middle[x], middle[x + 1], middle[x + 2]),
-                        std::min(std::min(high[x], high[x + 1]), high[x + 2]));
-    }
-  }
-  return median;
 }
 
 Bytes occlusionsOf(const DisparityMap& disparity, const Pair& pair) {

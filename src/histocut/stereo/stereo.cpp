@@ -5,6 +5,7 @@
 
 #include "histocut/core/error.hpp"
 #include "histocut/core/math.hpp"
+#include "histocut/image/median.hpp"
 #include "histocut/stereo/ncc_expansion.hpp"
 #include "histocut/stereo/plane_moves.hpp"
 #include "histocut/stereo/registration.hpp"
