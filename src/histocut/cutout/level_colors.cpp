@@ -5,15 +5,15 @@
 
 #include "histocut/core/math.hpp"
 #include "histocut/cutout/recipes.hpp"
-#include "histocut/image/runs.hpp"
+
 
 namespace histocut {
 
 /// Pixels on a lattice over the object and its surroundings.
 struct LevelColors::Sample {
-  Sample(const Pyramid& pyramid, const Window& window, const Mask& mask) {
+  Sample(const Pyramid& pyramid, const Window& window, const Mask& mask, const Rect& object) {
     constexpr double wanted = 6000;
-    const Rect object = boundsOf(mask);
+    
     const Rect area =
         object.grown(8 + std::max(object.width(), object.height()) / 4).intersection(mask.bounds());
     const int step = 1 + static_cast<int>(std::sqrt(static_cast<double>(area.area()) / wanted));
@@ -44,8 +44,8 @@ struct LevelColors::Sample {
   float meanSquare;
 };
 
-LevelColors::LevelColors(const Pyramid& pyramid, const Window& window, const Mask& mask)
-    : LevelColors(Sample(pyramid, window, mask)) {}
+LevelColors::LevelColors(const Pyramid& pyramid, const Window& window, const Mask& mask, const Rect& object)
+    : LevelColors(Sample(pyramid, window, mask, object)) {}
 
 LevelColors::LevelColors(const Sample& sample)
     : palette_(sample.pixels, roundTo(refinementRecipe.paletteSize), refinementRecipe.reach),

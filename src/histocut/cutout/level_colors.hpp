@@ -11,7 +11,8 @@ namespace histocut {
 /// since reducing an image averages away the noise and texture that the finer levels have.
 class LevelColors {
  public:
-  LevelColors(const Pyramid& pyramid, const Window& window, const Mask& mask);
+  /// `object` bounds the mask's object.
+ LevelColors(const Pyramid& pyramid, const Window& window, const Mask& mask, const Rect& object);
 
   /// Log-likelihood ratios of object to background.
   struct Gains {

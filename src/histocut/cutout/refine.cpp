@@ -166,15 +166,27 @@ Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane
             const Adjustments& user, Team& team, const Progress& progress) {
   TileQueue queue(mask.bounds());
   Mask open(divideUp(mask.width, tileSize), divideUp(mask.height, tileSize));
-  team.forEachRow(std::min(mask.width, 1 << 16) * tileSize, open.height, [&](int row) {
-    for (int column = 0; column < open.width; ++column)
+  std::vector<Rect> objectInRow(open.height);
+ team.forEachRow(std::min(mask.width, 1 << 16) * tileSize, open.height, [&](int row) {
+ const Rect first = queue.tileAt(0, row);
+ const MaskView strip{{mask.row(first.top), mask.row(first.bottom)}, mask.width, first.height()};
+ objectInRow[row] = boundsOf(strip).shifted(0, first.top);
+ for (int column = 0; column < open.width; ++column)
       open(column, row) = isOpen(mask, marks, queue.tileAt(column, row).grown(2).intersection(mask.bounds()));
   });
-  for (const Run& run : findRuns(open))
-    queue.addTouching(queue.tileAt(run.left, run.y).hull(queue.tileAt(run.right - 1, run.y)));
+  // Every other tile of every other row goes first, and so on, since those can be solved at once.
+  for (int set = 0; set < 4; ++set) {
+    for (int row = set / 2; row < open.height; row += 2) {
+      for (int column = set % 2; column < open.width; column += 2) {
+        if (open(column, row) != 0) queue.addTouching(queue.tileAt(column, row));
+      }
+    }
+  }
   if (queue.empty()) return mask;
 
-  const LevelColors colors(pyramid, window, mask);
+  Rect object;
+ for (const Rect& part : objectInRow) object = object.hull(part);
+ const LevelColors colors(pyramid, window, mask, object);
   for (Progress left = progress; !queue.empty(); left = left.part(0.8, 1)) {
     const std::vector<Rect> tiles = queue.takeAll();
     std::vector<std::vector<Run>> exits(tiles.size());
