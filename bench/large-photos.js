@@ -2,19 +2,12 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { createEditor, cutout, readImage, segment } from './lib/one-thread.js';
+import { createEditor, cutout, segment } from './lib/one-thread.js';
+import { loadLargePhoto, subjects } from './lib/data.js';
 import { printTable, timed } from './lib/report.js';
 import { compare } from './lib/scores.js';
 
 const [width, height] = [4160, 3120];
-
-/** The main object's box in each photo, as fractions of its size. */
-const subjects = {
-  'lantern.jpg': [0.14, 0.02, 0.27, 0.64],
-  'sign.jpg': [0.07, 0.29, 0.42, 0.5],
-  'dahlia.jpg': [0.12, 0.1, 0.58, 0.72],
-  'petals.jpg': [0, 0.1, 0.75, 0.9],
-};
 
 const rawOf = async (picture) => {
   const { data, info } = await picture.raw().toBuffer({ resolveWithObject: true });
@@ -65,10 +58,9 @@ function wasmMegabytes(path, box) {
   );
 }
 
-async function timePhoto(path, fractions) {
-  const image = await readImage(path);
-  const [x, y, across, down] = fractions.map((share, i) => share * (i % 2 ? image.height : image.width));
-  const box = { x, y, width: across, height: down };
+async function timePhoto(data, name) {
+  const { image, box } = await loadLargePhoto(data, name);
+  const { x, y, width: across, height: down } = box;
   const centre = { label: 2, radius: 8, points: [[x + across / 2, y + down / 2]] };
   const corner = {
     label: 1,
@@ -90,7 +82,7 @@ async function timePhoto(path, fractions) {
     'segment, ms': await time(() => segment(image, { strokes: [centre, corner] })),
     'a click at the edge, ms': await time(() => editor.addStroke(nick)),
     'undo, ms': await time(() => editor.undo()),
-    'wasm memory, MB': wasmMegabytes(path, box),
+    'wasm memory, MB': wasmMegabytes(join(data, 'photos', name), box),
   };
   editor.dispose();
   return row;
@@ -99,8 +91,7 @@ async function timePhoto(path, fractions) {
 export default async function benchmark(data) {
   const photo = (name) => join(data, 'photos', name);
   const photos = [];
-  for (const [name, fractions] of Object.entries(subjects))
-    photos.push({ name, ...(await timePhoto(photo(name), fractions)) });
+  for (const name of Object.keys(subjects)) photos.push({ name, ...(await timePhoto(data, name)) });
   printTable('Large photos', photos);
 
   const rows = [];
@@ -109,6 +100,13 @@ export default async function benchmark(data) {
     ['sign.jpg', 'dahlia.jpg', [220, 40, 140], 3100],
     ['dahlia.jpg', 'sign.jpg', [60, 200, 90], 3200],
     ['petals.jpg', 'lantern.jpg', [50, 80, 200], 2080],
+    ['sign.jpg', 'petals.jpg', [230, 200, 40], 3100],
+    // These lie over the photo's own subject, so the box holds parts of two things.
+    ['sign.jpg', 'lantern.jpg', [40, 160, 60], 1200],
+    ['swan.jpg', 'dahlia.jpg', [200, 50, 40], 1500],
+    ['swan.jpg', 'sign.jpg', [120, 60, 200], 3000],
+    ['lantern.jpg', 'dahlia.jpg', [40, 190, 200], 1100],
+    ['dahlia.jpg', 'petals.jpg', [240, 230, 90], 1300],
   ]) {
     const { image, truth, box } = await composite(photo(ground), photo(texture), tint, centreX);
     const { result, milliseconds } = await timed(() => cutout(image, { box }));

@@ -14,7 +14,7 @@ target_link_options(bridge PUBLIC
   -sDYNAMIC_EXECUTION=0 -sFILESYSTEM=0 -sTEXTDECODER=2 -sPOLYFILL=0
   -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=5MB -sMAXIMUM_MEMORY=4GB -sSTACK_SIZE=1MB)
 if(HISTOCUT_SHARED_MEMORY)
-  target_sources(bridge PRIVATE bridge/threads.cpp)
+  target_sources(bridge PRIVATE bridge/threads.cpp bridge/shared_heap.cpp)
   target_link_options(bridge PUBLIC
     -sSHARED_MEMORY -sIMPORTED_MEMORY -Wl,--export=__wasm_init_tls -sEXPORTED_FUNCTIONS=__emscripten_stack_restore)
 endif()

@@ -40,3 +40,19 @@ export async function loadCutoutSet(data, set) {
   }
   return cases;
 }
+
+/** The main object's box in each photo, as fractions of its size. */
+export const subjects = {
+  'lantern.jpg': [0.14, 0.02, 0.27, 0.64],
+  'sign.jpg': [0.07, 0.29, 0.42, 0.5],
+  'dahlia.jpg': [0.12, 0.1, 0.58, 0.72],
+  'petals.jpg': [0, 0.1, 0.75, 0.9],
+};
+
+export async function loadLargePhoto(data, name) {
+  const image = await readImage(join(data, 'photos', name));
+  const [x, y, width, height] = subjects[name].map(
+    (share, i) => share * (i % 2 ? image.height : image.width),
+  );
+  return { image, box: { x, y, width, height } };
+}

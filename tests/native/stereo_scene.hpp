@@ -39,7 +39,8 @@ struct Scene {
 /// Noise with grains of two pixels, on a tint of the surface's own.
 inline uint8_t texture(int surface, double x, int y, int channel) {
   const auto grain = [&](double column) {
-    return histocut::Random(static_cast<int64_t>(column) * 7919 + y * 104729 + surface * 31 + channel).below(90);
+    return histocut::Random(static_cast<int64_t>(column) * 7919 + y * 104729 + surface * 31 + channel)
+        .below(90);
   };
   const double cell = std::floor(x / 2);
   const double noise = grain(cell) + (x / 2 - cell) * (static_cast<double>(grain(cell + 1)) - grain(cell));

@@ -5,16 +5,12 @@
 
 #include <emscripten/em_macros.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdlib>
-#include <new>
 
 namespace histocut::threads {
 namespace {
 
-constexpr size_t pageBytes = 1 << 16;
-constexpr size_t maxPages = 1 << 16;
 constexpr size_t stackBytes = 1 << 20;
 
 int jobThreads = 1;
@@ -76,8 +72,8 @@ extern "C" {
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 void __wasm_init_tls(void* block);
 
-/// The linker gives the first thread its thread-local block, but leaves the addresses within it unset. Without
-/// them no exception is caught by type.
+/// The linker gives the first thread its thread-local block, but leaves the addresses within it unset.
+/// Without them no exception is caught by type.
 [[gnu::constructor]] static void locateThreadLocals() {
   __wasm_init_tls(__builtin_wasm_tls_base());
 }
@@ -109,32 +105,6 @@ EMSCRIPTEN_KEEPALIVE void serve() {
 EMSCRIPTEN_KEEPALIVE void reportTrap() {
   hasLostHelper = true;
 }
-
-// malloc calls these two, which Emscripten would import from its glue.
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-bool emscripten_resize_heap(size_t bytes) {
-  const size_t pages = __builtin_wasm_memory_grow(0, 0);
-  const size_t needed = (bytes - 1) / pageBytes + 1;
-  const auto growTo = [&](size_t size) { return __builtin_wasm_memory_grow(0, size - pages) != SIZE_MAX; };
-  return needed <= pages || growTo(std::min(needed + std::min<size_t>(pages / 8, 512), maxPages)) ||
-         growTo(needed);
-}
-
-// NOLINTNEXTLINE(readability-identifier-naming)
-int sched_yield() {
-  return 0;
-}
 }
 
 }  // namespace histocut::threads
-
-/// V8 tells a thread that another has grown the memory only at its next interrupt check, and until then its
-/// bulk fills and copies trap in the new part. Growing by nothing brings it up to date at once.
-void* operator new(size_t bytes) {
-  void* const block = std::malloc(std::max<size_t>(bytes, 1));
-  if (block == nullptr) throw std::bad_alloc();
-  const size_t lastPage = (reinterpret_cast<size_t>(block) + bytes) / histocut::threads::pageBytes;
-  if (lastPage >= __builtin_wasm_memory_size(0)) __builtin_wasm_memory_grow(0, 0);
-  return block;
-}

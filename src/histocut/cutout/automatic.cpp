@@ -129,7 +129,7 @@ class AutomaticCut {
     if (window.area == pyramid_.bounds()) {
       result_.mask = std::move(mask);
     } else {
-      result_.mask = Mask(evidence_.marks.width, evidence_.marks.height);
+      result_.mask = Mask(pyramid_.bounds().width(), pyramid_.bounds().height());
       for (const Run& run : objectRuns_) result_.mask.fill(run.bounds(), 255);
       result_.mask.paste(mask, window.area.left, window.area.top);
     }

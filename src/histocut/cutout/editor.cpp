@@ -49,6 +49,7 @@ struct Editor::State {
         score(pyramid, options),
         mask(image.width, image.height),
         startsFromMask(settings.mask) {
+    if (evidence.marks.data.empty()) evidence.marks = Plane<uint8_t>(image.width, image.height);
     if (evidence.prior) std::visit([&](const auto& view) { keepPrior(view); }, *evidence.prior);
     const Progress progress(settings.onProgress);
     progress.report(0);

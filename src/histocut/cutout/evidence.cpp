@@ -55,6 +55,8 @@ Evidence readEvidence(const ImageView& image, const CutoutOptions& options) {
   if (options.box) evidence.box = readBox(*options.box, image.bounds());
   if (options.prior) std::visit([](const auto& prior) { requirePrior(prior); }, *options.prior);
   evidence.prior = options.prior;
+  if (options.method == CutoutMethod::Auto && options.marks.empty() && options.strokes.empty())
+    return evidence;
   evidence.marks = gatherMarks(image.width, image.height, options.marks, options.strokes, objectMark,
                                "0 unmarked, 1 background, 2 object");
   return evidence;

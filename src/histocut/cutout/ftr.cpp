@@ -16,20 +16,21 @@ class TrustRegion {
 
   /// The step lowered the energy by `agreement` times what its approximation predicted.
   void accept(double agreement) {
-    const double scaled = agreement >= goodAgreement ? multiplier_ / factor : std::max(multiplier_ * factor, smallest);
+    const double scaled =
+        agreement >= goodAgreement ? multiplier_ / factor : std::max(multiplier_ * factor, smallest);
     multiplier_ = scaled >= smallest ? scaled : 0;
     hasFailed_ = false;
   }
 
-  /// The step failed to lower the energy. At the multiplier `breakEven` it would tie with staying put, so just beyond
-  /// that lies a smaller step, or none.
+  /// The step failed to lower the energy. At the multiplier `breakEven` it would tie with staying put, so
+  /// just beyond that lies a smaller step, or none.
   void reject(double breakEven) {
     multiplier_ = std::max({breakEven, multiplier_, smallest}) * margin;
     hasFailed_ = true;
   }
 
-  /// The step changed nothing. Returns false if there is nothing left to try: it was unbounded, or the smallest step
-  /// that changes anything has just failed.
+  /// The step changed nothing. Returns false if there is nothing left to try: it was unbounded, or the
+  /// smallest step that changes anything has just failed.
   bool widen() { return std::exchange(multiplier_, 0) > 0 && !hasFailed_; }
 
  private:
@@ -52,7 +53,8 @@ double volumeSlope(double size, double pixels) {
 }
 
 /// The unary terms of the Lagrangian, equation 2.20.
-Plane<float> lagrangianGains(Plane<float> gains, double slope, double multiplier, const Plane<float>& distances) {
+Plane<float> lagrangianGains(Plane<float> gains, double slope, double multiplier,
+                             const Plane<float>& distances) {
   for (size_t i = 0; i < gains.data.size(); ++i)
     gains.data[i] -= static_cast<float>(slope) + static_cast<float>(multiplier) * distances.data[i];
   return gains;
@@ -61,7 +63,8 @@ Plane<float> lagrangianGains(Plane<float> gains, double slope, double multiplier
 /// How far a step goes: the distances from the old boundary, summed over the pixels that change side.
 double lengthOf(const Mask& from, const Mask& to, const Plane<float>& distances) {
   double length = 0;
-  for (size_t i = 0; i < from.data.size(); ++i) length += from.data[i] != to.data[i] ? std::abs(distances.data[i]) : 0;
+  for (size_t i = 0; i < from.data.size(); ++i)
+    length += from.data[i] != to.data[i] ? std::abs(distances.data[i]) : 0;
   return length;
 }
 
@@ -91,9 +94,8 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
     const Progress step = progress.part(0.25, 1).iteration(result.iterations(), 4);
     const double size = sizeOf(current);
     const double slope = volumeSlope(size, static_cast<double>(result.mask.data.size()));
-    Mask candidate =
-        graph.solve(lagrangianGains(problem.dataGains(), slope, region.multiplier(), distances),
-                    problem.marks(), step);
+    Mask candidate = graph.solve(lagrangianGains(problem.dataGains(), slope, region.multiplier(), distances),
+                                 problem.marks(), step);
 
     if (candidate == current) {
       if (!region.widen()) result.stop = Stop::Converged;
@@ -103,7 +105,8 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
       const double actual = result.energy.total() - reached.total();
       // h is convex, so its tangent promises more than it delivers.
       const double newSize = sizeOf(candidate);
-      const double predicted = actual + energy.volume(newSize) - energy.volume(size) - slope * (newSize - size);
+      const double predicted =
+          actual + energy.volume(newSize) - energy.volume(size) - slope * (newSize - size);
       if (actual > 0) {
         region.accept(actual / std::max(predicted, actual));
         current = std::move(candidate);

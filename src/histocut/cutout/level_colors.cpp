@@ -6,14 +6,13 @@
 #include "histocut/core/math.hpp"
 #include "histocut/cutout/recipes.hpp"
 
-
 namespace histocut {
 
 /// Pixels on a lattice over the object and its surroundings.
 struct LevelColors::Sample {
   Sample(const Pyramid& pyramid, const Window& window, const Mask& mask, const Rect& object) {
     constexpr double wanted = 6000;
-    
+
     const Rect area =
         object.grown(8 + std::max(object.width(), object.height()) / 4).intersection(mask.bounds());
     const int step = 1 + static_cast<int>(std::sqrt(static_cast<double>(area.area()) / wanted));

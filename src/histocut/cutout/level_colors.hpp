@@ -12,7 +12,7 @@ namespace histocut {
 class LevelColors {
  public:
   /// `object` bounds the mask's object.
- LevelColors(const Pyramid& pyramid, const Window& window, const Mask& mask, const Rect& object);
+  LevelColors(const Pyramid& pyramid, const Window& window, const Mask& mask, const Rect& object);
 
   /// Log-likelihood ratios of object to background.
   struct Gains {

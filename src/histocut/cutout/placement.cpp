@@ -128,7 +128,8 @@ Placement::Placement(const Scene& scene, const Layout& layout)
       size = 1.8F * std::sqrt(1 + static_cast<float>(
                                       std::ranges::count(nearerToObject(toObject, toBackground).data, 255)));
     }
-    // In a large photo's scene, legs and wires are mere lines. What they fence in is no deeper inside the box for that.
+    // In a large photo's scene, legs and wires are mere lines. What they fence in is no deeper inside the box
+    // for that.
     const bool ignoresLines = layout.box && scene.window.level >= 2;
     const Pixels terrain = ignoresLines ? medianOf(scene.pixels) : scene.pixels;
     const EdgePlanes steps = scene.steps(ignoresLines ? edgeSquares(terrain) : scene.squares, size);

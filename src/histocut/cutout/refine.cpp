@@ -167,11 +167,11 @@ Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane
   TileQueue queue(mask.bounds());
   Mask open(divideUp(mask.width, tileSize), divideUp(mask.height, tileSize));
   std::vector<Rect> objectInRow(open.height);
- team.forEachRow(std::min(mask.width, 1 << 16) * tileSize, open.height, [&](int row) {
- const Rect first = queue.tileAt(0, row);
- const MaskView strip{{mask.row(first.top), mask.row(first.bottom)}, mask.width, first.height()};
- objectInRow[row] = boundsOf(strip).shifted(0, first.top);
- for (int column = 0; column < open.width; ++column)
+  team.forEachRow(std::min(mask.width, 1 << 16) * tileSize, open.height, [&](int row) {
+    const Rect first = queue.tileAt(0, row);
+    const MaskView strip{{mask.row(first.top), mask.row(first.bottom)}, mask.width, first.height()};
+    objectInRow[row] = boundsOf(strip).shifted(0, first.top);
+    for (int column = 0; column < open.width; ++column)
       open(column, row) = isOpen(mask, marks, queue.tileAt(column, row).grown(2).intersection(mask.bounds()));
   });
   // Every other tile of every other row goes first, and so on, since those can be solved at once.
@@ -185,8 +185,8 @@ Mask refine(const Pyramid& pyramid, const Window& window, Mask mask, const Plane
   if (queue.empty()) return mask;
 
   Rect object;
- for (const Rect& part : objectInRow) object = object.hull(part);
- const LevelColors colors(pyramid, window, mask, object);
+  for (const Rect& part : objectInRow) object = object.hull(part);
+  const LevelColors colors(pyramid, window, mask, object);
   for (Progress left = progress; !queue.empty(); left = left.part(0.8, 1)) {
     const std::vector<Rect> tiles = queue.takeAll();
     std::vector<std::vector<Run>> exits(tiles.size());

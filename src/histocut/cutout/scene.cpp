@@ -22,7 +22,8 @@ EdgePlanes edgeSquares(const Pixels& pixels) {
   EdgePlanes squares;
   for (int direction = 0; direction < 4; ++direction) {
     squares[direction] = Plane<float>(pixels.width, pixels.height);
-    for (int y = 0; y < pixels.height; ++y) squaredDifferences(pixels, y, direction, squares[direction].row(y));
+    for (int y = 0; y < pixels.height; ++y)
+      squaredDifferences(pixels, y, direction, squares[direction].row(y));
   }
   return squares;
 }
@@ -35,9 +36,8 @@ Scene::Scene(const Pyramid& pyramid, const Window& where, const Recipe& weights,
       palette(pixels, std::max(2, roundTo(recipe.color.paletteSize * user.paletteSize)), recipe.color.reach),
       bins(palette.binsOf(pixels)),
       squares(edgeSquares(pixels)),
- meanSquare(1 + static_cast<float>(meanSquaredDifference(pixels, 4))),
+      meanSquare(1 + static_cast<float>(meanSquaredDifference(pixels, 4))),
       activity(width(), height()) {
-  
   for (size_t i = 0; i < activity.data.size(); ++i) {
     activity.data[i] =
         (std::sqrt(std::max(squares[0].data[i], 0.0F)) + std::sqrt(std::max(squares[1].data[i], 0.0F))) / 2;
@@ -50,7 +50,7 @@ EdgePlanes Scene::steps(EdgePlanes costs, float size) const {
   constexpr float transparentStep = 10;
   const StepRecipe step = recipe.steps;
   const float perTypical = 1 / std::sqrt(meanSquare);
-  
+
   for (int direction = 0; direction < 4; ++direction) {
     const float length = step.length * 100 / size * static_cast<float>(stepLength(direction));
     const float* around = activity.data.data();

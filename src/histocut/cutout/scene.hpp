@@ -37,8 +37,9 @@ struct Scene {
   int height() const { return window.height(); }
 
   /// The cost of each step for geodesic distances: colour change above the noise, plus a little for length.
-  /// `costs` start as squared differences, such as `squares`. `size` is the side, in pixels, of the square that the object is expected to fill.
- EdgePlanes steps(EdgePlanes costs, float size) const;
+  /// `costs` start as squared differences, such as `squares`. `size` is the side, in pixels, of the square
+  /// that the object is expected to fill.
+  EdgePlanes steps(EdgePlanes costs, float size) const;
   /// The weight of the outline of such an object.
   double smoothness(float size) const;
   void affinityRow(int y, int direction, float* affinities) const;

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-
-
 namespace histocut {
 
 void CountChords::reset(const CountTerms& terms, Label alpha, int64_t maxShare, bool roundsUp) {
@@ -15,7 +13,7 @@ void CountChords::reset(const CountTerms& terms, Label alpha, int64_t maxShare, 
   terms_ = &terms;
   alpha_ = alpha;
   maxShare_ = maxShare;
- roundsUp_ = roundsUp;
+  roundsUp_ = roundsUp;
 }
 
 /// Calls visit(a members' tally, the cell of a sum that it feeds).
@@ -65,7 +63,7 @@ void CountChords::redraw(int cell) {
   const int64_t gain =
       terms_->boundOnChange(cell, sign * tally.listed) - terms_->change(cell, sign * tally.members);
   const int64_t remainder = gain % rest;
- const int64_t share = std::min(gain / rest + (roundsUp_ ? remainder > 0 : -(remainder < 0)), maxShare_);
+  const int64_t share = std::min(gain / rest + (roundsUp_ ? remainder > 0 : -(remainder < 0)), maxShare_);
   // Rounding must not take a site off a growing shortlist.
   tally.step = tally.listed > 0 ? std::max<int64_t>(share - tally.share, 0) : share - tally.share;
   tally.share += tally.step;

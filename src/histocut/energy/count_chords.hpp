@@ -18,9 +18,10 @@ namespace histocut {
 /// Sites are known by their cells (CountTerms::cellOfSite): all in one cell get the same credit.
 class CountChords {
  public:
-  /// Starts an expansion with no members. No share of a term will exceed `maxShare`. The proof above needs shares
- /// rounded up, but that also lists every site of a tie, as in a flat image.
- void reset(const CountTerms& terms, Label alpha, int64_t maxShare, bool roundsUp);
+  /// Starts an expansion with no members. No share of a term will exceed `maxShare`. The proof above needs
+  /// shares
+  /// rounded up, but that also lists every site of a tie, as in a flat image.
+  void reset(const CountTerms& terms, Label alpha, int64_t maxShare, bool roundsUp);
 
   /// Adds a site that may take alpha.
   void addMember(int cell) {
@@ -60,7 +61,7 @@ class CountChords {
   const CountTerms* terms_ = nullptr;
   Label alpha_ = 0;
   int64_t maxShare_ = 0;
- bool roundsUp_ = true;
+  bool roundsUp_ = true;
   std::vector<Tally> tallies_;  ///< One for each cell.
   std::vector<int32_t> cells_;  ///< The members' own.
   std::vector<int32_t> sums_;   ///< The cells that several of those feed: alpha's bins, and labels' totals.

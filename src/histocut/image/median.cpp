@@ -25,14 +25,17 @@ template <typename Value, typename Pixel>
 Plane<Pixel> filtered(const Plane<Pixel>& plane) {
   constexpr int step = sizeof(Pixel) / sizeof(Value);
   const int count = plane.width * step;
-  const auto rowAt = [&](int y) { return reinterpret_cast<const Value*>(plane.row(std::clamp(y, 0, plane.height - 1))); };
+  const auto rowAt = [&](int y) {
+    return reinterpret_cast<const Value*>(plane.row(std::clamp(y, 0, plane.height - 1)));
+  };
   Plane<Pixel> median(plane.width, plane.height);
   Plane<Value> sorted(count + 2 * step, 3);
   const Value* const low = sorted.row(0);
   const Value* const middle = sorted.row(1);
   const Value* const high = sorted.row(2);
   for (int y = 0; y < plane.height; ++y) {
-    sortColumns(count, rowAt(y - 1), rowAt(y), rowAt(y + 1), &sorted(step, 0), &sorted(step, 1), &sorted(step, 2));
+    sortColumns(count, rowAt(y - 1), rowAt(y), rowAt(y + 1), &sorted(step, 0), &sorted(step, 1),
+                &sorted(step, 2));
     for (int rank = 0; rank < 3; ++rank) {
       std::copy_n(&sorted(step, rank), step, &sorted(0, rank));
       std::copy_n(&sorted(count, rank), step, &sorted(count + step, rank));

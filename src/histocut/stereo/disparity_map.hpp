@@ -30,8 +30,6 @@ void removeSpeckles(DisparityMap& disparity, int leastPixels);
 /// the nearest other, and an empty map gets `fallback`.
 void fillGaps(DisparityMap& disparity, float fallback);
 
-
-
 /// 1 where the pixel or its match is blank, the match is out of view, or a nearer pixel hides it.
 Bytes occlusionsOf(const DisparityMap& disparity, const Pair& pair);
 
