@@ -205,13 +205,13 @@ class IncrementalBfs {
     }
   }
 
-  void orphan(int32_t node) {
+  [[gnu::always_inline]] void orphan(int32_t node) {
     links_[node].parent = orphaned;
     orphans_.push_back(node);
   }
 
   template <int Side, typename Network>
-  void drain(Network& network, int32_t node) {
+  [[gnu::always_inline]] void drain(Network& network, int32_t node) {
     while (links_[node].parent >= 0) {
       const auto arc = network.arc(node, links_[node].arc);
       const auto flow = std::min(-Side * network.excess(node), inward<Side>(arc));
@@ -227,14 +227,14 @@ class IncrementalBfs {
   }
 
   template <typename Network>
-  void attach(Network& network, int32_t node, int number) {
+  [[gnu::always_inline]] void attach(Network& network, int32_t node, int number) {
     links_[node] = {network.arc(node, number).head, number};
     if (network.excess(node) != 0) debtors_.push_back(node);
   }
 
   /// Finds an orphan a parent that keeps its level, if there is one.
   template <int Side, typename Network>
-  bool reattach(Network& network, int32_t node) {
+  [[gnu::always_inline]] bool reattach(Network& network, int32_t node) {
     const int end = network.end(node);
     const int32_t above = level_[node] - Side;
     for (int i = links_[node].arc == none ? end : links_[node].arc; i < end; ++i) {
@@ -248,7 +248,7 @@ class IncrementalBfs {
 
   /// The lowest node that could be a parent. With `Disown`, the node's children become orphans on the way.
   template <int Side, bool Disown, typename Network>
-  Opening lowestOpening(Network& network, int32_t node) {
+  [[gnu::always_inline]] Opening lowestOpening(Network& network, int32_t node) {
     Opening best{forest<Side>().depth, node, none};
     for (int i = network.begin(node), end = best.level == 1 ? i : network.end(node); i < end; ++i) {
       const auto arc = network.arc(node, i);
@@ -262,7 +262,7 @@ class IncrementalBfs {
   }
 
   template <int Side, typename Network>
-  void join(Network& network, const Opening& opening) {
+  [[gnu::always_inline]] void join(Network& network, const Opening& opening) {
     level_[opening.node] = Side * (opening.level + 1);
     if (opening.level + 1 == forest<Side>().depth) forest<Side>().frontier.push_back(opening.node);
     attach(network, opening.node, opening.arc);
