@@ -93,10 +93,16 @@ async function bundleFile(platform, name, entry, common) {
       );
     },
   };
+  // Node starts a worker sooner without its loader of ES modules.
+  const isCommonJs = platform === 'node' && name === 'thread';
   const { outputFiles } = await build({
     entryPoints: [join(source, entry)],
     bundle: true,
-    format: 'esm',
+    format: isCommonJs ? 'cjs' : 'esm',
+    ...(isCommonJs && {
+      define: { 'import.meta.url': 'ownUrl' },
+      banner: { js: `'use strict'; const ownUrl = require('node:url').pathToFileURL(__filename);` },
+    }),
     target: 'es2022',
     platform,
     external: ['sharp', './png.js'],
@@ -106,7 +112,7 @@ async function bundleFile(platform, name, entry, common) {
     write: false,
   });
   const folder = platform === 'browser' && name.startsWith('thread') ? 'assets' : platform;
-  publish(join(dist, folder, `${name}.js`), outputFiles[0].contents);
+  publish(join(dist, folder, `${name}.${isCommonJs ? 'cjs' : 'js'}`), outputFiles[0].contents);
 }
 
 export async function bundle() {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { decode, encode } from 'fast-png';
 import { build } from 'vite';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
-import { launchChromium, serveFolder } from '../package/static-site.js';
+import { isolation, launchChromium, serveFolder } from '../package/static-site.js';
 import { randomBytes } from '../package/scenes.js';
 
 const root = join(import.meta.dirname, '../..');
@@ -147,7 +147,7 @@ export function useDemo() {
     const folder = join(root, 'build/demo-site');
     const outDir = join(folder, subPath);
     await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir, emptyOutDir: true } });
-    site = await serveFolder(folder, { headers: { 'content-security-policy': policy } });
+    site = await serveFolder(folder, { headers: { 'content-security-policy': policy, ...isolation } });
     browser = await launchChromium();
   });
   afterEach(async () => {

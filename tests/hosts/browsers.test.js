@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { files as imageFiles } from '../package/image-files.js';
-import { launchChromium, serveFolder } from '../package/static-site.js';
+import { isolation, launchChromium, serveFolder } from '../package/static-site.js';
 import { project, run, start, success, tool } from './support.js';
 
 let browser;
@@ -31,7 +31,8 @@ describe.each(['vite', 'vite7'])('%s', (name) => {
 
   test('build, served under a sub-path', async () => {
     await node(vite, 'build', '--base', './', '--outDir', `out/${name}`);
-    expect(await outputAt(`${(await serve('.')).url}/out/${name}/`)).toBe(success);
+    for (const headers of [{}, isolation])
+      expect(await outputAt(`${(await serve('.', { headers })).url}/out/${name}/`)).toBe(success);
   });
 });
 
@@ -103,7 +104,8 @@ test('webpack', async () => {
     /compiled successfully/,
   );
   const pages = { '/index.html': '<output></output><script src="main.js"></script>' };
-  expect(await outputAt((await serve('out/webpack', { pages })).url)).toBe(success);
+  for (const headers of [{}, isolation])
+    expect(await outputAt((await serve('out/webpack', { pages, headers })).url)).toBe(success);
 });
 
 describe.each(['--turbopack', '--webpack'])('Next.js %s', (bundler) => {
@@ -134,21 +136,26 @@ function barePages(base) {
   return { '/job.js': job };
 }
 
-async function pageWithCdn() {
+async function pageWithCdn(headers) {
   const cdn = await serve('node_modules/histocut', { headers: { 'access-control-allow-origin': '*' } });
-  return (await serve('.', { pages: barePages(cdn.url) })).url;
+  return (await serve('.', { headers, pages: barePages(cdn.url) })).url;
 }
 
-test('a bare module from another origin', async () => {
-  expect(await outputAt(await pageWithCdn())).toBe(success);
+const plainAndIsolated = [
+  ['a plain', {}],
+  ['an isolated', isolation],
+];
+
+test.each(plainAndIsolated)('a bare module from another origin, on %s page', async (_, headers) => {
+  expect(await outputAt(await pageWithCdn(headers))).toBe(success);
 });
 
-test('a bare module from another origin, in Firefox', async () => {
+test.each(plainAndIsolated)('the same in Firefox, on %s page', async (_, headers) => {
   const puppeteer = createRequire(join(project, 'package.json'))('puppeteer-core');
   const firefox = await puppeteer.launch({ browser: 'firefox', executablePath: process.env.FIREFOX });
   onTestFinished(() => firefox.close());
   const page = await firefox.newPage();
-  await page.goto(await pageWithCdn());
+  await page.goto(await pageWithCdn(headers));
   const output = await page.waitForSelector('output:not(:empty)');
   expect(await output.evaluate((element) => element.textContent)).toBe(success);
 });

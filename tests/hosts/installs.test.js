@@ -19,7 +19,7 @@ const runJob = "import { job } from './job.js'; console.log(await job());";
 
 test('the tarball holds only what users need', () => {
   const needed =
-    /^(dist\/(node|browser|assets)\/[\w-]+\.(js|wasm)|dist\/types\/.+\.d\.ts|LICENSE|README\.md|package\.json)$/;
+    /^(dist\/(node|browser|assets)\/[\w-]+\.(c?js|wasm)|dist\/types\/.+\.d\.ts|LICENSE|README\.md|package\.json)$/;
   expect(files.filter((path) => !needed.test(path))).toEqual([]);
 });
 

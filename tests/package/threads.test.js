@@ -4,7 +4,7 @@ import { differences, entries, expectRefusal, runInNode } from './support.js';
 import { solveAll } from './threaded-calls.js';
 
 const start = `
-  import { cutout } from 'histocut';
+  import { cutout, matte, stereo } from 'histocut';
   import { scene } from './tests/package/scenes.js';
   const helpers = [];
   process.on('worker', (worker) => helpers.push(worker.on('error', (error) => console.log(error))));
@@ -56,10 +56,15 @@ test('helpers start only for a large job that wants them, stay up, and let the p
 
 test('memory may grow while helpers work', async () => {
   const output = await runInNode(`${start}
-    for (let width = 500; width < 3000; width += 300) {
+    for (let width = 500; width < 2100; width += 300) {
       const { image, box } = scene({ width, height: width / 2 });
       const masks = [];
-      for (const threads of [6, 1]) masks.push((await cutout(image, { box, threads })).mask);
+      for (const threads of [6, 1]) {
+        const mask = await cutout(image, { box, threads });
+        const { alpha } = await matte(image, { mask, threads });
+        const { occluded } = await stereo(image, image, { method: 'sgm', minDisparity: 0, maxDisparity: 15, threads });
+        masks.push(Buffer.concat([mask.mask, alpha, occluded]));
+      }
       if (Buffer.compare(...masks) !== 0) console.log(width);
     }
     console.log('done');`);

@@ -23,6 +23,15 @@ constexpr int shelfCount = 18;
 constexpr size_t largestShelved = size_t{1} << (shelfCount - 1);
 thread_local std::array<Shelf, shelfCount> shelves;
 
+/// V8 tells a thread that another has grown the memory only at its next interrupt check, and until then its
+/// bulk fills and copies trap in the new part. Growing by nothing brings it up to date at once.
+void* usable(void* block, size_t bytes) {
+  if (block == nullptr) throw std::bad_alloc();
+  const size_t lastPage = (reinterpret_cast<size_t>(block) + bytes) / pageBytes;
+  if (lastPage >= __builtin_wasm_memory_size(0)) __builtin_wasm_memory_grow(0, 0);
+  return block;
+}
+
 }  // namespace
 
 // malloc calls these two, which Emscripten would import from its glue.
@@ -47,13 +56,11 @@ extern "C" int sched_yield() {
     Shelf& shelf = shelves[std::countr_zero(bytes)];
     if (shelf.count > 0) return shelf.blocks[--shelf.count];
   }
-  void* const block = std::malloc(bytes);
-  if (block == nullptr) throw std::bad_alloc();
-  // V8 tells a thread that another has grown the memory only at its next interrupt check, and until then its
-  // bulk fills and copies trap in the new part. Growing by nothing brings it up to date at once.
-  const size_t lastPage = (reinterpret_cast<size_t>(block) + bytes) / pageBytes;
-  if (lastPage >= __builtin_wasm_memory_size(0)) __builtin_wasm_memory_grow(0, 0);
-  return block;
+  return usable(std::malloc(bytes), bytes);
+}
+
+[[gnu::noinline]] void* operator new(size_t bytes, std::align_val_t alignment) {
+  return usable(memalign(static_cast<size_t>(alignment), bytes), bytes);
 }
 
 [[gnu::noinline]] void operator delete(void* block) noexcept {

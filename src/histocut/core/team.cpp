@@ -43,20 +43,23 @@ class Signal {
   std::atomic<int32_t> sleepers_;
 };
 
-/// A ticket lock, since the wasm's std::mutex does nothing without POSIX threads.
+/// The wasm's std::mutex does nothing without POSIX threads. This lock is not fair: where threads outnumber
+/// cores, the one whose turn it is may not be running.
 class Lock {
  public:
   void lock() {
-    const int32_t ticket = nextTicket_++;
-    for (int32_t serving = served_.value(); serving != ticket; serving = served_.value())
-      served_.await(serving);
+    for (int32_t seen = released_.value(); isHeld_.exchange(true); seen = released_.value())
+      released_.await(seen);
   }
 
-  void unlock() { served_.raise(); }
+  void unlock() {
+    isHeld_ = false;
+    released_.raise();
+  }
 
  private:
-  std::atomic<int32_t> nextTicket_;
-  Signal served_;
+  std::atomic<bool> isHeld_;
+  Signal released_;
 };
 
 /// Which tasks of a loop have started and finished.

@@ -82,8 +82,10 @@ class Clustering {
   }
 
   void assignPixels(Team& team) {
-    team.forEachBand(4 * index_.width, index_.height, [&](int top, int bottom) {
-      const Rect band{0, top, index_.width, bottom};
+    // Every band looks at every cluster, so there are few.
+    const int rows = divideUp(index_.height, 2 * team.size());
+    team.forEach(divideUp(index_.height, rows), [&](int task, int) {
+      const Rect band = index_.bounds().intersection({0, task * rows, index_.width, (task + 1) * rows});
       distance_.fill(band, std::numeric_limits<float>::infinity());
       for (size_t i = 0; i < clusters_.size(); ++i) claim(static_cast<int>(i), band);
     });

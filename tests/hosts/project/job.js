@@ -2,15 +2,17 @@
 import * as direct from 'histocut';
 import * as worker from 'histocut/worker';
 
-const isInside = (i) => i % 48 >= 16 && i % 48 < 32 && i >= 16 * 48 && i < 32 * 48;
+// Large enough for helper threads to start, where there are any.
+const side = 400;
+const isInside = (i) => i % side >= 16 && i % side < 32 && i >= 16 * side && i < 32 * side;
 const image = {
-  data: Uint8Array.from({ length: 48 * 48 }, (_, i) => (isInside(i) ? 220 : 30)),
-  width: 48,
-  height: 48,
+  data: Uint8Array.from({ length: side * side }, (_, i) => (isInside(i) ? 220 : 30)),
+  width: side,
+  height: side,
 };
 
 async function squareFoundBy({ cutout }) {
-  const { mask } = await cutout(image, { box: { x: 8, y: 8, width: 32, height: 32 } });
+  const { mask } = await cutout(image, { box: { x: 8, y: 8, width: 32, height: 32 }, threads: 2 });
   return mask.reduce((score, value, i) => score + (value ? (isInside(i) ? 1 : -1) : 0), 0);
 }
 

@@ -12,6 +12,9 @@ interface Exports {
   _emscripten_stack_restore(address: number): void;
 }
 
+/** The calls that hand work to helpers. An editor's operations use those that its opening started. */
+const shared = ['cutout', 'openEditor', 'edit', 'matte', 'segment', 'stereo'];
+
 /** A job with less input than this is over before a new helper could start. */
 const leastBytes = 100_000;
 
@@ -27,7 +30,8 @@ export function createCrew(
   const countFor = ({ threads }: Job) => threads ?? Math.min(coreCount(), limits.threads.byDefault);
   return {
     gather(job) {
-      if (buffersIn(job.request).reduce((bytes, buffer) => bytes + buffer.byteLength, 0) < leastBytes) return;
+      const bytes = buffersIn(job.request).reduce((sum, buffer) => sum + buffer.byteLength, 0);
+      if (bytes < leastBytes || !shared.includes(job.name)) return;
       while (helpers.length < countFor(job) - 1) {
         const stack = exports.newStack();
         if (stack === 0) break;

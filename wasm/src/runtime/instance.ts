@@ -93,6 +93,7 @@ export async function execute(job: Job, compiled: WebAssembly.Module, proceed: P
         );
       await starting.get(module);
       const instance = instances.get(module);
+      clearTimeout(instance?.idleTimer);
       await instance?.crew?.gather(job);
       if (instance && instance === instances.get(module))
         return { ...runOn(instance, job, proceed), spent: buffersIn(job.request) };

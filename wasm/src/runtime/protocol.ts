@@ -43,7 +43,7 @@ export interface ToHelper {
 }
 
 export interface Helper {
-  ready?: Promise<void>;
+  ready?: Promise<unknown>;
   terminate(): void;
 }
 

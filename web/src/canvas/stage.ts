@@ -44,7 +44,7 @@ export class Stage {
       },
       ...Object.values(this.#layers).map(({ canvas }) => canvas),
       this.#cursor(),
-      h('p', { className: 'keyboard-help', ariaHidden: 'true' }, keyboardHelp),
+      h('p', { className: 'caption keyboard-help', ariaHidden: 'true' }, keyboardHelp),
     );
     listenToPointers(this.element, easel, this.#pen);
     listenToKeyboard(this.element, easel, this.#pen);

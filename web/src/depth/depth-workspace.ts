@@ -52,7 +52,9 @@ export function depthWorkspace<Layer extends string>(name: string, parts: DepthP
     return [place, ...parts.describe(pixel)].join(' · ');
   }
 
-  map.element.append(bind(h('output', {}, reading), () => ({ hidden: map.pixel.value === null })));
+  map.element.append(
+    bind(h('output', { className: 'caption' }, reading), () => ({ hidden: map.pixel.value === null })),
+  );
 
   const lens = (): Pick<MapView['viewport'], 'zoom' | 'fit'> | undefined =>
     inSpace.value ? pane.view : map.viewport;
