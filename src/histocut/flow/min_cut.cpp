@@ -46,6 +46,8 @@ class CutSolver {
   }
 
   double mass() const { return mass_; }
+  /// Whether the solve changed any capacity to make it whole.
+  bool hasRounded() const { return hasRounded_; }
 
   std::vector<uint8_t> solve(Progress progress) {
     int exponent = 0;
@@ -55,7 +57,9 @@ class CutSolver {
     const double lowFactor = std::ldexp(1.0, shift / 2);
     const double highFactor = std::ldexp(1.0, shift - shift / 2);
     const auto scaled = [&](double capacity) {
-      return static_cast<int64_t>(std::min(std::ceil(capacity * lowFactor * highFactor), unsaturable));
+      const double exact = capacity * lowFactor * highFactor;
+      hasRounded_ |= std::ceil(exact) != exact || (exact == 0 && capacity != 0);
+      return static_cast<int64_t>(std::min(std::ceil(exact), unsaturable));
     };
     std::vector<uint8_t> side(nodeCount_);
     for (int node = 0; node < nodeCount_; ++node) {
@@ -132,6 +136,7 @@ class CutSolver {
   std::vector<double> excess_;
   std::vector<Tie> ties_;
   double mass_ = 0;
+  bool hasRounded_ = false;
   GraphFlow flow_;
 };
 
@@ -186,7 +191,8 @@ Cut minCut(const CutGraph& graph, const ProgressCallback& onProgress) {
     cut.flow = netCapacity(graph, cut.side);
     // Terminal links far above the cut made the step coarse. No minimum cut crosses a capacity of twice this
     // one.
-    if (cut.flow == 0 || solver.mass() <= 1024 * cut.flow || 2 * cut.flow >= hard) break;
+    if (!solver.hasRounded() || cut.flow == 0 || solver.mass() <= 1024 * cut.flow || 2 * cut.flow >= hard)
+      break;
     hard = 2 * cut.flow;
   }
   for (size_t node = 0; node < nodeCount; ++node) cut.flow += std::min(graph.source[node], graph.sink[node]);
