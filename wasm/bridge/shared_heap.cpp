@@ -12,6 +12,8 @@ namespace {
 
 constexpr size_t pageBytes = 1 << 16;
 constexpr size_t maxPages = 1 << 16;
+/// Every block is aligned for SIMD, so that any can serve a vector type.
+constexpr size_t vectorBytes = 16;
 
 /// Blocks of one power of two that a thread has freed. Handing them straight back keeps a tile's working
 /// memory in that core's cache, and the thread away from malloc's lock.
@@ -52,14 +54,15 @@ extern "C" int sched_yield() {
 
 [[gnu::noinline]] void* operator new(size_t bytes) {
   if (bytes <= largestShelved) {
-    bytes = std::bit_ceil(std::max<size_t>(bytes, 16));
+    bytes = std::bit_ceil(std::max(bytes, vectorBytes));
     Shelf& shelf = shelves[std::countr_zero(bytes)];
     if (shelf.count > 0) return shelf.blocks[--shelf.count];
   }
-  return usable(std::malloc(bytes), bytes);
+  return usable(memalign(vectorBytes, bytes), bytes);
 }
 
 [[gnu::noinline]] void* operator new(size_t bytes, std::align_val_t alignment) {
+  if (static_cast<size_t>(alignment) <= vectorBytes) return operator new(bytes);
   return usable(memalign(static_cast<size_t>(alignment), bytes), bytes);
 }
 
@@ -71,4 +74,8 @@ extern "C" int sched_yield() {
   } else {
     std::free(block);
   }
+}
+
+[[gnu::noinline]] void operator delete(void* block, std::align_val_t /*alignment*/) noexcept {
+  operator delete(block);
 }

@@ -211,7 +211,7 @@ class IncrementalBfs {
   }
 
   template <int Side, typename Network>
-  [[gnu::always_inline]] void drain(Network& network, int32_t node) {
+  void drain(Network& network, int32_t node) {
     while (links_[node].parent >= 0) {
       const auto arc = network.arc(node, links_[node].arc);
       const auto flow = std::min(-Side * network.excess(node), inward<Side>(arc));
