@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -203,7 +204,8 @@ Team::Team(std::optional<int> threads) : size_(1) {
 }
 
 Team::~Team() {
-  if constexpr (!hasThreads) static_cast<void>(crew_.release());
+  // With one thread there is never a crew, and saying so keeps its destructor out of the download.
+  if constexpr (!hasThreads) std::ignore = crew_.release();
 }
 
 int Team::size() const {

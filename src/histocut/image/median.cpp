@@ -20,10 +20,10 @@ void sortColumns(int count, const Value* a, const Value* b, const Value* c, Valu
   }
 }
 
-/// Each pixel is made of one or more channels of type Value.
-template <typename Value, typename Pixel>
+/// Each pixel is made of channels of type Value.
+template <typename Value, int Channels, typename Pixel>
 Plane<Pixel> filtered(const Plane<Pixel>& plane) {
-  constexpr int step = sizeof(Pixel) / sizeof(Value);
+  constexpr int step = Channels;
   const int count = plane.width * step;
   const auto rowAt = [&](int y) {
     return reinterpret_cast<const Value*>(plane.row(std::clamp(y, 0, plane.height - 1)));
@@ -53,11 +53,11 @@ Plane<Pixel> filtered(const Plane<Pixel>& plane) {
 }  // namespace
 
 Plane<float> medianOf(const Plane<float>& plane) {
-  return filtered<float>(plane);
+  return filtered<float, 1>(plane);
 }
 
 Pixels medianOf(const Pixels& pixels) {
-  return filtered<uint8_t>(pixels);
+  return filtered<uint8_t, 4>(pixels);
 }
 
 }  // namespace histocut

@@ -1,7 +1,7 @@
 #include "histocut/matte/alpha.hpp"
 
+#include <array>
 #include <memory>
-#include <optional>
 
 #include "histocut/matte/laplacian.hpp"
 #include "histocut/matte/prior.hpp"
@@ -100,8 +100,10 @@ void fillUnknown(Level& level, uint8_t alpha) {
 }  // namespace
 
 void estimateAlpha(Level& level, Team& team, const Progress& progress) {
-  std::array<std::optional<SampleMap>, 2> maps;
-  team.forEach(2, [&](int i, int) { maps[i].emplace(level, i == 0 ? role::object : role::background); });
+  std::array<std::unique_ptr<SampleMap>, 2> maps;
+  team.forEach(2, [&](int i, int) {
+    maps[i] = std::make_unique<SampleMap>(level, i == 0 ? role::object : role::background);
+  });
   const SampleMap& object = *maps[0];
   const SampleMap& background = *maps[1];
   if (object.empty() || background.empty()) {

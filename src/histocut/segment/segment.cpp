@@ -1,6 +1,7 @@
 #include "histocut/segment/segment.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "histocut/core/error.hpp"
 #include "histocut/cutout/refine.hpp"
@@ -60,15 +61,16 @@ int levelFor(const Territories& territories, const Rect& image) {
 std::vector<ObjectModel> modelObjects(const Pyramid& pyramid, const LabelMarks& marks,
                                       const Territories& territories, int level,
                                       const Adjustments& adjustments, Team& team, const Progress& progress) {
-  std::vector<std::optional<ObjectModel>> made(territories.objects.size());
+  std::vector<std::unique_ptr<ObjectModel>> made(territories.objects.size());
   const auto make = [&](int i, int) {
     const auto& [value, territory] = territories.objects[i];
-    made[i].emplace(pyramid, marks, value, Window{level, atLevel(territory.area, level)}, adjustments);
+    made[i] = std::make_unique<ObjectModel>(pyramid, marks, value,
+                                            Window{level, atLevel(territory.area, level)}, adjustments);
   };
   team.forEach(static_cast<int>(made.size()), make, {progress});
   std::vector<ObjectModel> objects;
   objects.reserve(made.size());
-  for (std::optional<ObjectModel>& object : made) objects.push_back(std::move(*object));
+  for (const std::unique_ptr<ObjectModel>& object : made) objects.push_back(std::move(*object));
   return objects;
 }
 
