@@ -1,7 +1,7 @@
 import { limits } from '#limits';
 import * as check from './check.js';
 import { call } from './runtime/call.js';
-import type { CameraOptions, Controls, Convergence, Image } from './types.js';
+import type { CameraOptions, Controls, Convergence, DisparityMap, Image } from './types.js';
 
 /** `'auto'` is the most accurate and `'sgm'` the fastest. The other two are published energies. */
 export type StereoMethod = 'auto' | 'sgm' | 'expansion' | 'slanted';
@@ -36,13 +36,6 @@ export interface StereoOptions extends Controls {
   colorWeight?: number | undefined;
   /** `'slanted'`: the weight of impossible junctions. @default 1 */
   junctionWeight?: number | undefined;
-}
-
-/** `x_left − x_right` in pixels, for each pixel of the left view. */
-export interface DisparityMap {
-  readonly disparity: Float32Array;
-  readonly width: number;
-  readonly height: number;
 }
 
 /** Every method but `'sgm'` reports its convergence. */

@@ -86,3 +86,10 @@ export interface CameraOptions {
   /** Units of depth in a metre: by default 1000 for a `Uint16Array`, and 1 for a `Float32Array`. */
   depthScale?: number | undefined;
 }
+
+/** `x_left − x_right` in pixels, for each pixel of the left view. */
+export interface DisparityMap {
+  readonly disparity: Float32Array;
+  readonly width: number;
+  readonly height: number;
+}

@@ -10,8 +10,8 @@ namespace histocut {
 /// What the user has said about the object, checked and in pixels.
 struct Evidence {
   std::optional<Rect> box;
-  Plane<uint8_t>
-      marks;  ///< Empty if there are none and the method is `auto`, which spares a large photo a pass.
+  /// Empty if there are none and the method is `auto`, which spares a large photo a pass.
+  Plane<uint8_t> marks;
   std::optional<Prior> prior;
 };
 

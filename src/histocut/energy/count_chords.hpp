@@ -19,8 +19,7 @@ namespace histocut {
 class CountChords {
  public:
   /// Starts an expansion with no members. No share of a term will exceed `maxShare`. The proof above needs
-  /// shares
-  /// rounded up, but that also lists every site of a tie, as in a flat image.
+  /// shares rounded up, but that also lists every site of a tie, as in a flat image.
   void reset(const CountTerms& terms, Label alpha, int64_t maxShare, bool roundsUp);
 
   /// Adds a site that may take alpha.

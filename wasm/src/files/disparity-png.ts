@@ -1,16 +1,12 @@
 import { encode } from 'fast-png';
+import type { DisparityMap } from '../types.js';
 
 /**
  * A disparity map as KITTI stores it: a 16-bit grey PNG of 256 × disparity. There 0 means unknown, so a
  * disparity that is 0 to the nearest pixel is written as at least 1.
  * @throws RangeError for a disparity that the format cannot hold.
  */
-export function encodeDisparityPng(map: {
-  readonly disparity: Float32Array;
-  readonly width: number;
-  readonly height: number;
-}): Uint8Array<ArrayBuffer> {
-  const { disparity, width, height } = map;
+export function encodeDisparityPng({ disparity, width, height }: DisparityMap): Uint8Array<ArrayBuffer> {
   const data = new Uint16Array(disparity.length);
   for (let pixel = 0; pixel < data.length; pixel++) {
     const value = disparity[pixel] ?? NaN;

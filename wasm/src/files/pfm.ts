@@ -1,10 +1,7 @@
+import type { DisparityMap } from '../types.js';
+
 /** A disparity map as a Portable Float Map, which Middlebury's tools and OpenCV read. It keeps every value. */
-export function encodePfm(map: {
-  readonly disparity: Float32Array;
-  readonly width: number;
-  readonly height: number;
-}): Uint8Array<ArrayBuffer> {
-  const { disparity, width, height } = map;
+export function encodePfm({ disparity, width, height }: DisparityMap): Uint8Array<ArrayBuffer> {
   // A negative scale means little-endian, as wasm is.
   const header = new TextEncoder().encode(`Pf\n${width} ${height}\n-1\n`);
   const file = new Uint8Array(header.length + disparity.byteLength);

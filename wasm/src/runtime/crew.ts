@@ -12,7 +12,7 @@ interface Exports {
   _emscripten_stack_restore(address: number): void;
 }
 
-/** The calls that hand work to helpers. An editor's operations use those that its opening started. */
+/** The calls that hand work to helpers. An `edit` is large only when it rebuilds its editor. */
 const shared = ['cutout', 'openEditor', 'edit', 'matte', 'segment', 'stereo'];
 
 /** A job with less input than this is over before a new helper could start. */
@@ -27,11 +27,13 @@ export function createCrew(
 ): Crew | undefined {
   const exports = instance.exports as unknown as Exports;
   const helpers: Helper[] = [];
-  const countFor = ({ threads }: Job) => threads ?? Math.min(coreCount(), limits.threads.byDefault);
+  const byDefault = Math.min(coreCount(), limits.threads.byDefault);
+  const countFor = ({ threads }: Job) => threads ?? byDefault;
   return {
     gather(job) {
+      if (!shared.includes(job.name)) return;
       const bytes = buffersIn(job.request).reduce((sum, buffer) => sum + buffer.byteLength, 0);
-      if (bytes < leastBytes || !shared.includes(job.name)) return;
+      if (bytes < leastBytes) return;
       while (helpers.length < countFor(job) - 1) {
         const stack = exports.newStack();
         if (stack === 0) break;
