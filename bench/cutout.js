@@ -39,16 +39,12 @@ async function compareMethods(cv, cases, input) {
         error: boxError(result.mask, item),
       });
     }
-    const average = (key, chosen = runs) => mean(chosen.map((run) => run[key]));
+    const average = (key) => mean(runs.map((run) => run[key]));
     const time = average('milliseconds');
     rows.push({
       method,
       'error %': average('error').toFixed(2),
       IoU: average('iou').toFixed(3),
-      'IoU, held-out half': average(
-        'iou',
-        runs.filter((_, i) => i % 2 === 0),
-      ).toFixed(3),
       ms: time.toFixed(1),
       speed: `${((rows[0]?.ms ?? time) / time).toFixed(1)}×`,
     });

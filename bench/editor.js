@@ -1,5 +1,5 @@
-// Simulated corrections from the box to an IoU of 0.90, beside opencv.js: each is a click of radius 5 at the
-// deepest point of the largest wrong region, and there are at most 20.
+// Simulated clicks to an IoU of 0.90, beside opencv.js: each has radius 5 and is at the deepest wrong point,
+// and there are at most 20. They start from the box, or from nothing.
 import { createEditor } from './lib/one-thread.js';
 import { loadCutoutSet } from './lib/data.js';
 import { OpenCvGrabCut } from './lib/opencv-grabcut.js';
@@ -9,29 +9,17 @@ import { compare } from './lib/scores.js';
 
 const radius = 5;
 
-/** The largest region that should have `label` and does not. A rim makes the image's border count as its edge. */
-function largestMistake(cv, mask, { image: { width, height }, truth }, label) {
-  const mats = [
-    cv.Mat.zeros(height + 2, width + 2, cv.CV_8UC1),
-    ...Array.from({ length: 4 }, () => new cv.Mat()),
-  ];
-  const [wrong, pieces, stats, centres, depths] = mats;
+/** The deepest point that should have `label` and does not. A rim makes the image's border count as an edge. */
+function deepestMistake(cv, mask, { image: { width, height }, truth }, label) {
+  const [wrong, depths] = [cv.Mat.zeros(height + 2, width + 2, cv.CV_8UC1), new cv.Mat()];
   const [wanted, rimmed] = [label === 2 ? 255 : 0, wrong.data];
   for (let i = 0; i < truth.length; i++) {
     if (truth[i] === wanted && mask[i] !== wanted) rimmed[i + width + 3 + 2 * Math.floor(i / width)] = 1;
   }
-  const count = cv.connectedComponentsWithStats(wrong, pieces, stats, centres);
-  let best = { area: 0 };
-  for (let piece = 1; piece < count; piece++) {
-    const area = stats.intAt(piece, cv.CC_STAT_AREA);
-    if (area > best.area) best = { area, piece };
-  }
   cv.distanceTransform(wrong, depths, cv.DIST_L2, cv.DIST_MASK_5);
-  const [pieceOf, depth] = [pieces.data32S, depths.data32F];
-  let at = 0;
-  for (let i = 0; i < depth.length; i++) if (pieceOf[i] === best.piece && depth[i] > depth[at]) at = i;
-  for (const mat of mats) mat.delete();
-  return { area: best.area, label, x: (at % (width + 2)) - 1, y: Math.floor(at / (width + 2)) - 1 };
+  const { maxVal: depth, maxLoc } = cv.minMaxLoc(depths);
+  for (const mat of [wrong, depths]) mat.delete();
+  return { depth, label, x: maxLoc.x - 1, y: maxLoc.y - 1 };
 }
 
 async function ours(_, { image, box }) {
@@ -64,15 +52,16 @@ export default async function benchmark(data) {
   for (const set of ['grabcut', 'berkeley']) {
     const cases = await loadCutoutSet(data, set);
     for (const [editor, open] of [
-      ['opencv.js', theirs],
-      ['histocut', ours],
+      ['opencv.js, from the box', theirs],
+      ['histocut, from the box', ours],
+      ['histocut, from nothing', (_, { image }) => ours(_, { image })],
     ]) {
       const times = [];
       for (const item of cases) {
         const session = await open(cv, item);
         for (let clicks = 0; clicks < 20 && compare(session.mask(), item.truth).iou < 0.9; clicks++) {
-          const [extra, missing] = [1, 2].map((label) => largestMistake(cv, session.mask(), item, label));
-          times.push((await session.click(extra.area > missing.area ? extra : missing)).milliseconds);
+          const [extra, missing] = [1, 2].map((label) => deepestMistake(cv, session.mask(), item, label));
+          times.push((await session.click(extra.depth > missing.depth ? extra : missing)).milliseconds);
         }
         session.close();
       }

@@ -71,4 +71,10 @@ export default async function benchmark(data) {
     });
   }
   printTable('msra, from a prior', rows);
+
+  const scores = [];
+  for (const { image, truth } of await loadCutoutSet(data, 'ecssd')) {
+    scores.push(compare((await cutout(image, { prior: { ...image, data: truth } })).mask, truth).iou);
+  }
+  printTable('ecssd, from the truth itself', [{ IoU: mean(scores).toFixed(4) }]);
 }

@@ -1,7 +1,9 @@
 // `segment` beside `cutout`: on collages of GrabCut photos with their fuller scribbles, and with two labels.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import sharp from 'sharp';
-import { cutout, segment } from './lib/one-thread.js';
-import { loadCutoutSet } from './lib/data.js';
+import { cutout, readImage, segment } from './lib/one-thread.js';
+import { caseFolders, loadCutoutSet, readPlane } from './lib/data.js';
 import { mean, printTable, sum, timed } from './lib/report.js';
 import { compare } from './lib/scores.js';
 
@@ -83,6 +85,27 @@ async function compareOnTwoLabels(cases, input) {
   return { input, 'segment IoU': mean(joint).toFixed(3), 'cutout IoU': mean(binary).toFixed(3) };
 }
 
+/** Each case of `cutout/instances` has `objects.png`, which numbers the objects (255 is not scored), and `boxes.json`. */
+async function compareOnBoxes(data) {
+  const [joint, separate] = [[], []];
+  for (const folder of caseFolders(data, 'cutout/instances')) {
+    const image = await readImage(join(folder, 'image.jpg'));
+    const { data: objects } = await readPlane(join(folder, 'objects.png'));
+    const boxes = JSON.parse(readFileSync(join(folder, 'boxes.json'), 'utf8'));
+    const { labels } = await segment(image, { boxes });
+    for (const { label, ...box } of boxes) {
+      const truth = objects.map((value) => (value === 255 ? 128 : value === label ? 255 : 0));
+      joint.push(compare(only(labels, label), truth).iou);
+      separate.push(compare((await cutout(image, { box })).mask, truth).iou);
+    }
+  }
+  return {
+    objects: joint.length,
+    'segment IoU': mean(joint).toFixed(3),
+    'cutout IoU': mean(separate).toFixed(3),
+  };
+}
+
 export default async function benchmark(data) {
   const [grabcut, gulshan] = [await loadCutoutSet(data, 'grabcut'), await loadCutoutSet(data, 'gulshan')];
   printTable('Two labels', [
@@ -94,4 +117,6 @@ export default async function benchmark(data) {
     await compareOnCollages(grabcut, 0.3e6),
     await compareOnCollages(grabcut, 1.2e6),
   ]);
+  if (existsSync(join(data, 'cutout/instances')))
+    printTable('All boxes of a photo', [await compareOnBoxes(data)]);
 }

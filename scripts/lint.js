@@ -1,11 +1,17 @@
-// npm run lint [-- [--fix] <file or folder>…]: clang-format, ESLint and clang-tidy, on all code or on some.
+// npm run lint [-- [--fix] <file or folder>…]: ESLint, ruff, clang-format and clang-tidy, on all code or on some.
 import { execFile, execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { quit, root, run, runTool, step } from './lib/shell.js';
-import { ensureDependencies, ensureStb, installDebianPackages, toolchain } from './lib/toolchain.js';
+import {
+  ensureDependencies,
+  ensureStb,
+  installDebianPackages,
+  pythonTools,
+  toolchain,
+} from './lib/toolchain.js';
 
 const { values, positionals } = parseArgs({ options: { fix: { type: 'boolean' } }, allowPositionals: true });
 const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...positionals];
@@ -14,6 +20,7 @@ const files = execFileSync('git', listing, { cwd: root, encoding: 'utf8' })
   .filter((file) => file && existsSync(join(root, file)));
 const cpp = files.filter((file) => /\.[ch]pp$/.test(file));
 const scripts = files.filter((file) => /\.[mc]?[jt]sx?$/.test(file));
+const python = files.filter((file) => file.endsWith('.py'));
 
 /** The compiler's arguments for a file. @param {string} file @param {NodeJS.ProcessEnv} env */
 function flagsFor(file, env) {
@@ -58,6 +65,12 @@ if (scripts.length > 0) {
   step('ESLint');
   if (values.fix) runTool('prettier', ['--write', '--log-level', 'warn', ...scripts]);
   runTool('eslint', ['--max-warnings', '0', ...(values.fix ? ['--fix'] : []), ...scripts]);
+}
+if (python.length > 0) {
+  const ruff = join(pythonTools(), 'ruff');
+  step('ruff');
+  run(ruff, ['format', ...(values.fix ? [] : ['--check']), ...python]);
+  run(ruff, ['check', ...(values.fix ? ['--fix'] : []), ...python]);
 }
 if (cpp.length > 0) {
   const env = toolchain('clang-format', 'clang-tidy', 'em++');

@@ -1,8 +1,8 @@
-// Checks the types of the package, the scripts and the demo. Tests and benchmarks have none.
+// Checks the types of the package, the scripts, the demo and the trainer. Tests and benchmarks have none.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { root, runTool, step } from './lib/shell.js';
-import { ensureDependencies } from './lib/toolchain.js';
+import { root, run, runTool, step } from './lib/shell.js';
+import { ensureDependencies, pythonTools } from './lib/toolchain.js';
 
 ensureDependencies();
 step('Checking types');
@@ -12,3 +12,4 @@ emitTypes();
 for (const project of ['scripts', 'web']) {
   if (existsSync(join(root, project, 'tsconfig.json'))) runTool('tsc', ['-p', project, '--noEmit']);
 }
+run(join(pythonTools(), 'mypy'), []);

@@ -2,14 +2,19 @@
 # `histocut_compact` the files that profiles show little time in, compiled for size.
 set(compact
   "core/(array_checks|error|image|team)"
-  "cutout/(automatic|cutout|editor|evidence|score|ftr|grabcut|onecut|plane_edit|published|recipes)"
+  "cutout/.*"
+  "editor/(editor|plane_edit)"
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes|regions)"
   "flow/min_cut"
   "geometry/back_projection"
   "image/strokes"
   "mask/(polygons|simplify)"
-  "segment/(label_marks|segment)"
+  "network/unet"
+  "problem/evidence"
+  "published/(ftr|grabcut|onecut|published)"
+  "region/(locate|minimise)"
+  "segment/background"
   "stereo/(depth|plane_moves|segment_graph|slanted_planes|stereo|survey)")
 list(JOIN compact "|" compact)
 set(compactSources ${coreSources})
@@ -18,7 +23,7 @@ list(REMOVE_ITEM coreSources ${compactSources})
 # bridge/threads.cpp takes its place.
 list(FILTER coreSources EXCLUDE REGEX "/src/histocut/core/threads\\.cpp$")
 
-set_property(TARGET histocut PROPERTY SOURCES ${coreSources})
+set_property(TARGET histocut PROPERTY SOURCES ${coreSources} ${PROJECT_BINARY_DIR}/weights.cpp)
 add_library(histocut_compact STATIC ${compactSources})
 target_compile_features(histocut_compact PRIVATE cxx_std_20)
 target_include_directories(histocut_compact PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -21,7 +21,7 @@ export async function readPlane(path) {
   return { data: new Uint8Array(data), width: info.width, height: info.height };
 }
 
-/** Each case of `cutout/<set>`: { name, image, truth, box, scribbles, scribbles2 }, as far as it has them. */
+/** Each case of `cutout/<set>`: { name, image, truth, box, click, scribbles, scribbles2 }, as far as it has them. */
 export async function loadCutoutSet(data, set) {
   const cases = [];
   for (const folder of caseFolders(data, join('cutout', set))) {
@@ -36,6 +36,8 @@ export async function loadCutoutSet(data, set) {
       const [x, y, width, height] = readFileSync(path('box.txt'), 'utf8').trim().split(/\s+/).map(Number);
       item.box = { x, y, width, height };
     }
+    if (existsSync(path('click.txt')))
+      item.click = readFileSync(path('click.txt'), 'utf8').trim().split(/\s+/).map(Number);
     cases.push(item);
   }
   return cases;

@@ -5,16 +5,14 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { root, run, step } from '../../scripts/lib/shell.js';
 
-const peers = join(root, 'bench/peers');
-const require = createRequire(join(peers, 'package.json'));
-
-/** The path of a package's main file. */
-export function peerPath(name) {
+/** The path of a package's main file. Large peers have a folder of their own, so that others do not wait. */
+export function peerPath(name, folder = '.') {
+  const peers = join(root, 'bench/peers', folder);
   if (!existsSync(join(peers, 'node_modules', name))) {
     step(`Installing ${name}`);
     run('npm', ['ci', '--prefix', peers, '--ignore-scripts', '--no-audit', '--no-fund']);
   }
-  return require.resolve(name);
+  return createRequire(join(peers, 'package.json')).resolve(name);
 }
 
-export const importPeer = (name) => import(pathToFileURL(peerPath(name)).href);
+export const importPeer = (name, folder) => import(pathToFileURL(peerPath(name, folder)).href);

@@ -8,7 +8,7 @@
 #include <functional>
 #include <string>
 
-#include "histocut/cutout/editor.hpp"
+#include "histocut/editor/editor.hpp"
 #include "histocut/energy/minimize.hpp"
 #include "histocut/fit/planes.hpp"
 #include "histocut/flow/min_cut.hpp"

@@ -32,6 +32,14 @@ export function ensureDependencies() {
   ]);
 }
 
+const findConda = () => which('micromamba', 'mamba', 'conda');
+
+/** @param {string} conda @param {string} folder @param {string[]} packages */
+function createEnvironment(conda, folder, packages) {
+  rmSync(folder, { recursive: true, force: true });
+  run(conda, ['create', '-y', '-p', folder, '--override-channels', '-c', 'conda-forge', ...packages]);
+}
+
 /**
  * The environment variables with which to run the conda-forge tools, which are installed on first use.
  * @param {string[]} needed Programs that, if all are on PATH, will do on a machine without conda.
@@ -40,7 +48,7 @@ export function ensureDependencies() {
 export function toolchain(...needed) {
   const tools = ['em++', 'g++', 'cmake', 'ninja', 'clang-tidy'];
   if (!tools.every((tool) => existsSync(join(prefix, 'bin', tool)))) {
-    const conda = which('micromamba', 'mamba', 'conda');
+    const conda = findConda();
     if (!conda && needed.length > 0 && needed.every((program) => which(program))) return process.env;
     if (!conda) {
       quit(
@@ -49,8 +57,7 @@ export function toolchain(...needed) {
       );
     }
     step(`Installing the compilers in ${prefix} (once; a few minutes)`);
-    rmSync(prefix, { recursive: true, force: true });
-    run(conda, ['create', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', ...condaPackages]);
+    createEnvironment(conda, prefix, condaPackages);
   }
   return {
     ...process.env,
@@ -68,6 +75,20 @@ export function wasmToolchain() {
   const major = Number(/ (\d+)\.\d+\.\d+/.exec(banner)?.[1]);
   const isOwn = major >= 4 && !which('em++')?.startsWith(prefix);
   return isOwn && which('cmake') && which('ninja') ? process.env : toolchain();
+}
+
+const pythonPackages = ['ruff=0.16', 'mypy=2.3', 'numpy=2'];
+
+/** The folder of ruff and mypy, which are installed on first use. They check train/ without PyTorch. */
+export function pythonTools() {
+  const folder = join(prefix, '../python-1');
+  if (!['ruff', 'mypy'].every((tool) => existsSync(join(folder, 'bin', tool)))) {
+    const conda =
+      findConda() ?? quit('ruff and mypy come from conda-forge: install micromamba, mamba or conda.');
+    step(`Installing ruff and mypy in ${folder}`);
+    createEnvironment(conda, folder, pythonPackages);
+  }
+  return join(folder, 'bin');
 }
 
 /**

@@ -22,7 +22,7 @@ test('every sample shows a cut at once, with its credit, time and energy', async
 
 test('a box cuts, strokes correct, and the keys undo and redo exactly', async () => {
   const demo = await openDemo(photo);
-  expect(await demo.button('Mask').isDisabled()).toBe(true);
+  const subject = await demo.mask();
   await demo.draw('Box', aroundBoth);
   const boxed = await demo.mask();
   expect(overlap(boxed, photo.both)).toBeGreaterThan(0.98);
@@ -40,12 +40,26 @@ test('a box cuts, strokes correct, and the keys undo and redo exactly', async ()
   expect(differences(await demo.mask(), corrected)).toBe(0);
   await demo.button('Clear marks').click();
   await demo.settle();
-  expect((await demo.overlayAt(10, 10))[3]).toBe(0);
+  expect(differences(await demo.mask(), subject)).toBe(0);
   await demo.button('Undo').click();
   expect(differences(await demo.mask(), corrected)).toBe(0);
 
   await demo.draw('Object', onYellow);
   expect(overlap(await demo.mask(), photo.both)).toBeGreaterThan(0.95);
+});
+
+test('a photo opens with its subject cut, a tap picks another object, and a box replaces the tap', async () => {
+  const demo = await openDemo(photo);
+  const subject = await demo.mask();
+  expect(Math.max(overlap(subject, photo.red), overlap(subject, photo.both))).toBeGreaterThan(0.97);
+  const yellow = photo.both.map((value, i) => value ^ photo.red[i]);
+  await demo.drag([300, 150]);
+  expect(overlap(await demo.mask(), yellow)).toBeGreaterThan(0.97);
+  await demo.drag(aroundRed);
+  expect(overlap(await demo.mask(), photo.red)).toBeGreaterThan(0.97);
+  await demo.button('Undo').click();
+  await demo.button('Undo').click();
+  expect(differences(await demo.mask(), subject)).toBe(0);
 });
 
 test('repainting only what changed gives the same picture as repainting everything', async () => {

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "histocut/core/error.hpp"
-#include "histocut/cutout/editor.hpp"
+#include "histocut/editor/editor.hpp"
 #include "histocut/energy/minimize.hpp"
 #include "histocut/fit/homographies.hpp"
 #include "histocut/fit/planes.hpp"
@@ -67,7 +67,11 @@ void cutOut(Input& in) {
   Editor editor(image, options);
   for (int count = 1 + in.below(3); count > 0; --count) {
     const Mask before = editor.mask();
-    in.oneIn(4) ? editor.setBox(box(in, image)) : editor.addStroke(stroke(in, image, 2));
+    if (in.oneIn(8)) {
+      editor.select(stroke(in, image, 2).points[0]);
+    } else {
+      in.oneIn(4) ? editor.setBox(box(in, image)) : editor.addStroke(stroke(in, image, 2));
+    }
     editor.undo();
     expect(editor.mask() == before, "undo gives back the earlier mask");
     if (!in.oneIn(3)) editor.redo();
@@ -80,7 +84,10 @@ void segmentImage(Input& in) {
   addStrokesAndWeights(in, image, 5, options);
   const auto marks = in.plane<uint8_t>(image.width, image.height, 1 + in.below(12));
   in.maybe(options.marks, std::span(marks.data));
-  expect(std::ranges::count(segment(image, options).labels.data, 0) == 0, "every pixel has a label");
+  while (options.boxes.size() < 3 && in.oneIn(3)) options.boxes.push_back({in.integer(1, 5), box(in, image)});
+  in.maybe(options.background, in.integer(1, 5));
+  const bool hasZeros = std::ranges::count(segment(image, options).labels.data, 0) > 0;
+  expect(!hasZeros || !options.boxes.empty() || options.background == 0, "every pixel has a label");
 }
 
 void convertMask(Input& in) {

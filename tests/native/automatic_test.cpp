@@ -1,6 +1,6 @@
 #include <catch2/catch_test_macros.hpp>
 
-#include "histocut/cutout/editor.hpp"
+#include "histocut/editor/editor.hpp"
 #include "histocut/segment/segment.hpp"
 #include "painted_scene.hpp"
 

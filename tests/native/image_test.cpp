@@ -2,7 +2,6 @@
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
 
-#include "histocut/image/barrier.hpp"
 #include "histocut/image/distance.hpp"
 #include "histocut/image/pyramid.hpp"
 #include "histocut/image/runs.hpp"
@@ -77,12 +76,4 @@ TEST_CASE("a reduced pixel is the mean of the opaque pixels under it", "[image]"
   CHECK(channelOf(half(0, 0), 1) == 0);
   CHECK(half(1, 0) == transparent);
   CHECK(pyramid.hasTransparency());
-}
-
-TEST_CASE("the barrier distance is the range along the way, however often it is crossed", "[image]") {
-  const Image stripes{{10, 30, 10, 30, 10, 90}, 6, 1, 1};
-  Mask seeds(6, 1);
-  seeds(0, 0) = 255;
-  CHECK(barrierDistance(readPixels(stripes, stripes.view().bounds()), seeds).data ==
-        std::vector<float>{0, 60, 60, 60, 60, 240});
 }

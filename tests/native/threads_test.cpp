@@ -2,7 +2,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <tuple>
 
-#include "histocut/cutout/editor.hpp"
+#include "histocut/editor/editor.hpp"
 #include "histocut/matte/matte.hpp"
 #include "histocut/segment/segment.hpp"
 #include "painted_scene.hpp"

@@ -4,6 +4,7 @@ import { cutout, fromCocoRle } from 'histocut';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { jsonLines, picture, succeeded, workspace } from './cli-support.js';
+import { drawn } from './drawings.js';
 import { room } from './fit-scenes.js';
 import { area, overlap, randomBytes, scene } from './scenes.js';
 import { differences } from './support.js';
@@ -121,12 +122,50 @@ describe('a batch', () => {
     });
     const { code, stdout, stderr } = await run('cutout in -o out -j 2 --json');
     expect(code).toBe(1);
-    for (const name of ['cut short.png', 'text.jpg', 'unmarked.png']) expect(stderr).toContain(name);
+    for (const name of ['cut short.png', 'text.jpg']) expect(stderr).toContain(name);
     expect(jsonLines(stdout).flatMap(({ error }) => error?.code ?? [])).toEqual(
-      Array(3).fill('invalid-input'),
+      Array(2).fill('invalid-input'),
     );
-    expect(readdirSync(path('out')).sort()).toEqual(['a.cutout.png', 'É.cutout.png']);
+    expect(readdirSync(path('out')).sort()).toEqual(['a.cutout.png', 'unmarked.cutout.png', 'É.cutout.png']);
     expect(differences(await alpha('out/É.cutout.png'), mask)).toBe(0);
+  });
+
+  test('cuts the subjects of a plain folder, and lists the doubtful ones', async () => {
+    const noise = picture({ ...image, data: truth.map(randomBytes(1)) }).png();
+    const { run, alpha } = await workspace({ 'in/a.png': photo, 'in/noise.png': noise.toBuffer() });
+    const result = await run('cutout in -o out');
+    expect(result).toMatchObject(succeeded);
+    expect(result.stdout.split('Doubtful')[1]).toMatch(/:\n +0\.\d\d +in.noise\.png\n$/);
+    expect(overlap(await alpha('out/a.cutout.png'), truth)).toBeGreaterThan(0.97);
+  });
+
+  test('does not cut the subject in place of scribbles that are missing', async () => {
+    const { run } = await workspace({ 'in/a.png': photo, 'marks/b.png': photo });
+    expect(await run('cutout in --marks marks -o out')).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/a\.png.*--marks has no file/),
+    });
+  });
+
+  test("solves a COCO photo's boxes together", async () => {
+    const discs = await drawn(`<rect width="400" height="300" fill="#2850a0"/>
+      <circle cx="160" cy="150" r="80" fill="#d23c32"/><circle cx="230" cy="160" r="50" fill="#e6d23c"/>`);
+    const annotations = [
+      [74, 64, 212, 172],
+      [175, 105, 110, 110],
+    ].map((bbox, id) => ({ id, image_id: 1, bbox }));
+    const { run, read } = await workspace({
+      'a.png': picture(discs.image).png().toBuffer(),
+      'boxes.json': JSON.stringify({ images: [{ id: 1, file_name: 'a.png' }], annotations }),
+    });
+    expect(await run('cutout --coco boxes.json -o masks.json')).toMatchObject(succeeded);
+    const [back, front] = await Promise.all(
+      JSON.parse(read('masks.json')).annotations.map(({ segmentation }) => fromCocoRle(segmentation)),
+    );
+    expect(overlap(back.mask, front.mask)).toBe(0);
+    expect(
+      overlap(front.mask, (await discs.maskOf('<circle cx="230" cy="160" r="50"/>')).mask),
+    ).toBeGreaterThan(0.95);
   });
 
   test("turns a COCO file's boxes into masks, and keeps all else", async () => {

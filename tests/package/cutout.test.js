@@ -19,17 +19,14 @@ describe.each(entries)('%s', (_, { cutout, evaluateEnergy }) => {
     expect(Object.values(terms).reduce((sum, term) => sum + term)).toBeCloseTo(total, 3);
   });
 
-  test.each(methods.slice(1))(
-    'evaluateEnergy agrees with %s, and ranks a spoiled mask lower',
-    async (method) => {
-      const options = { box, method };
-      const result = await cutout(image, options);
-      expect((await evaluateEnergy(image, result, options)).total).toBeCloseTo(result.energy.total, 3);
-      expect(result.trace.at(-1)).toBeCloseTo(result.energy.total, 3);
-      const spoiled = { ...result, mask: result.mask.map((value, i) => (i % 7 === 0 ? 0 : value)) };
-      expect((await evaluateEnergy(image, spoiled, options)).total).toBeGreaterThan(result.energy.total);
-    },
-  );
+  test.each(methods)('evaluateEnergy agrees with %s, and ranks a spoiled mask lower', async (method) => {
+    const options = { box, method };
+    const result = await cutout(image, options);
+    expect((await evaluateEnergy(image, result, options)).total).toBeCloseTo(result.energy.total, 3);
+    expect(result.trace.at(-1)).toBeCloseTo(result.energy.total, 3);
+    const spoiled = { ...result, mask: result.mask.map((value, i) => (i % 7 === 0 ? 0 : value)) };
+    expect((await evaluateEnergy(image, spoiled, options)).total).toBeGreaterThan(result.energy.total);
+  });
 
   test.each([
     { smoothness: 3 },
@@ -42,6 +39,10 @@ describe.each(entries)('%s', (_, { cutout, evaluateEnergy }) => {
     const mask = { mask: truth.map((value, i) => (i % 7 === 0 ? 0 : value)), width, height };
     const score = (more) => evaluateEnergy(image, mask, { box, method: 'onecut', ...more });
     expect((await score(option)).total).not.toBe((await score()).total);
+  });
+
+  test('with no options it finds the subject', async () => {
+    expect(overlap((await cutout(image)).mask, truth)).toBeGreaterThan(0.97);
   });
 
   describe('boxes', () => {
@@ -68,8 +69,7 @@ describe.each(entries)('%s', (_, { cutout, evaluateEnergy }) => {
       [{ box: { ...box, x: 500 } }, /box.*(outside|image)/],
       [{ box: { ...box, width: 0 } }, /box/],
       [{ box: { ...box, y: NaN } }, /box.*NaN/],
-      [{}, /give a box/],
-      [undefined, /give a box/],
+      [{ method: 'onecut' }, /needs a box/],
     ])('%j is refused', (options, message) =>
       expectRefusal(cutout(image, options), 'invalid-input', message),
     );
@@ -84,8 +84,8 @@ describe.each(entries)('%s', (_, { cutout, evaluateEnergy }) => {
       expect(overlap(await maskOf({ strokes }), truth)).toBeGreaterThan(0.9);
     });
 
-    test('background strokes alone give nothing, or a normal cut with a box', async () => {
-      expect(area(await maskOf({ strokes: [backgroundStroke] }))).toBe(0);
+    test('background strokes leave the subject, with a box or without', async () => {
+      expect(overlap(await maskOf({ strokes: [backgroundStroke] }), truth)).toBeGreaterThan(0.97);
       expect(overlap(await maskOf({ box, strokes: [backgroundStroke] }), truth)).toBeGreaterThan(0.97);
     });
 

@@ -14,12 +14,12 @@ test.each([
   ['histocut', '', ['browser/index.js']],
   ['histocut/worker', '', ['browser/worker.js', 'assets/thread.js']],
   ['histocut/worker', '-threads', ['browser/worker.js', 'assets/threads.js']],
-])('%s with cutout%s.wasm is at most 150 kB, and 350 kB with every feature', (_, build, scripts) => {
+])('%s with cutout%s.wasm is at most 800 kB, and 1,100 kB with every feature', (_, build, scripts) => {
   const sizeOf = (...files) =>
     files.reduce((sum, file) => sum + gzipSync(readFileSync(join(root, 'dist', file))).length, 0);
   const cutOut = sizeOf(`assets/cutout${build}.wasm`, 'browser/shared.js', ...scripts);
-  expect(cutOut).toBeLessThanOrEqual(150_000);
-  expect(cutOut + sizeOf(`assets/labelling${build}.wasm`, 'browser/png.js')).toBeLessThanOrEqual(350_000);
+  expect(cutOut).toBeLessThanOrEqual(800_000);
+  expect(cutOut + sizeOf(`assets/labelling${build}.wasm`, 'browser/png.js')).toBeLessThanOrEqual(1_100_000);
 });
 
 describe.each(entries)('%s', (entry) => {

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "histocut/cutout/editor.hpp"
+#include "histocut/editor/editor.hpp"
 
 using namespace histocut;
 

@@ -4,15 +4,20 @@
 #include <utility>
 #include <vector>
 
-#include "bridge/cut_weights.hpp"
-#include "histocut/cutout/editor.hpp"
+#include "bridge/cut_options.hpp"
+#include "histocut/editor/editor.hpp"
 
 namespace histocut::wasm {
 namespace {
 
-Box readBox(const Request& box) {
-  return {box["x"].as<double>(), box["y"].as<double>(), box["width"].as<double>(),
-          box["height"].as<double>()};
+/// Null if the area is empty.
+Reply boxOf(const Rect& area) {
+  if (area.empty()) return Reply::null();
+  return Reply()
+      .set("x", area.left)
+      .set("y", area.top)
+      .set("width", area.width())
+      .set("height", area.height());
 }
 
 /// A request's image and options, with the arrays that the options point into.
@@ -35,6 +40,8 @@ struct Problem {
         options.prior = floatPrior.view();
       } else {
         bytePrior = prior.plane<uint8_t>();
+        if (prior["isMask"])
+          std::ranges::replace_if(bytePrior.data, [](uint8_t side) { return side != 0; }, 255);
         options.prior = bytePrior.view();
       }
     }
@@ -61,7 +68,9 @@ Reply limits(const Request&, const ProgressCallback&) {
 Reply cut(const Request& request, const ProgressCallback& onProgress) {
   const Problem problem(request, onProgress);
   const CutoutResult result = cutout(problem.image, problem.options);
-  return Reply(result)
+  Reply reply(result);
+  if (result.confidence) reply.set("confidence", *result.confidence);
+  return reply.set("bounds", boxOf(result.bounds))
       .set("mask", result.mask.data)
       .set("width", result.mask.width)
       .set("height", result.mask.height);
@@ -90,6 +99,9 @@ Reply closeEditor(const Request& request, const ProgressCallback&) {
 EditResult apply(Editor& editor, const Request& edit, const ProgressCallback& onProgress) {
   if (const Request box = edit["box"]) return editor.setBox(readBox(box), onProgress);
   if (const Request stroke = edit["stroke"]) return editor.addStroke(stroke.stroke(), onProgress);
+  if (edit["subject"]) return editor.select({}, onProgress);
+  if (const Request tap = edit["tap"])
+    return editor.select(Point{tap.at(0).as<double>(), tap.at(1).as<double>()}, onProgress);
   return edit["undo"] ? editor.undo() : editor.redo();
 }
 
@@ -123,11 +135,9 @@ Reply edit(const Request& request, const ProgressCallback& onProgress) {
   const auto found = findEditor(request);
   if (found == editors.end()) return Reply::null();
   const EditResult result = apply(found->editor, request, onProgress);
-  const Rect& area = result.changed;
-  if (area.empty()) return Reply(result).set("changed", Reply::null());
-  const Reply box =
-      Reply().set("x", area.left).set("y", area.top).set("width", area.width()).set("height", area.height());
-  return Reply(result).set("changed", box).set("patch", found->editor.mask().crop(area).data);
+  return Reply(result)
+      .set("changed", boxOf(result.changed))
+      .set("patch", found->editor.mask().crop(result.changed).data);
 }
 
 }  // namespace

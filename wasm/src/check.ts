@@ -119,9 +119,11 @@ export function plane<T>(array: Check<T>, maxPixels: number, key = 'data') {
 
 export const image = (maxPixels: number): Check<Image> => plane(bytes, maxPixels);
 export const mask = (maxPixels: number): Check<Image> => plane(bytes, maxPixels, 'mask');
-export const box = fields({ x: number, y: number, width: number, height: number });
+const sides = { x: number, y: number, width: number, height: number };
+export const box = fields(sides);
+export const labelledBox = fields({ label: integer, ...sides });
 
-const point = rule<number[]>(
+export const point = rule<number[]>(
   '[x, y]',
   (value) =>
     Array.isArray(value) &&

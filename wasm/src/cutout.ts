@@ -6,7 +6,7 @@ import type { Box, Bytes, Controls, Convergence, Energy, Image, Mask, Stroke } f
 /** `'auto'` is the most accurate. The others are the published methods, solved at the image's resolution. */
 export type CutoutMethod = 'auto' | 'onecut' | 'grabcut' | 'ftr';
 
-/** Object probabilities at any resolution: floats from 0 to 1, or bytes from 0 to 255. */
+/** Object probabilities at any resolution: floats from 0 to 1, or bytes from 0 to 255 or all 0 and 1. */
 export interface Prior {
   readonly data: Float32Array | Bytes;
   readonly width: number;
@@ -19,9 +19,9 @@ export interface CutWeights {
   smoothness?: number | undefined;
   /** The weight of the overlap between the colour histograms of object and background. */
   histogramWeight?: number | undefined;
-  /** The weight of the terms that come from the box, the marks and the prior. */
+  /** The weight of the terms that come from the network, the box, the marks and the prior. */
   dataWeight?: number | undefined;
-  /** Histogram bins for each colour channel. */
+  /** How finely the histograms divide the colours, from 1 to 256. */
   bins?: number | undefined;
   /** @default 8 */
   connectivity?: 4 | 8 | undefined;
@@ -37,8 +37,8 @@ export interface CutoutOptions extends CutWeights, Controls {
   marks?: Bytes | undefined;
   /** Painted over `marks`, in order. */
   strokes?: readonly Stroke[] | undefined;
-  /** A saliency map or a rough mask, to snap to the image's edges. */
-  prior?: Prior | undefined;
+  /** A saliency map or a mask, of any size. A rough one snaps to the image's edges. */
+  prior?: Prior | Mask | undefined;
   /** @default 'auto' */
   method?: CutoutMethod | undefined;
 }
@@ -48,6 +48,17 @@ export interface CutoutResult extends Convergence {
   mask: Uint8Array<ArrayBuffer>;
   width: number;
   height: number;
+  /** Around the object; null if the mask is empty. */
+  bounds: Box | null;
+  /** With `'auto'`: an estimate from 0 to 1 of the mask's intersection over union with what was meant. */
+  confidence?: number;
+}
+
+function prior(value: unknown, name: string) {
+  const isMask = (value as Partial<Mask> | null)?.mask !== undefined;
+  if (isMask) return { ...check.mask(limits.cutout.auto)(value, name), isMask };
+  const values = check.typedArray('Float32Array', 'Uint8Array', 'Uint8ClampedArray');
+  return check.plane(values, limits.cutout.auto)(value, name);
 }
 
 /** @internal */
@@ -71,10 +82,7 @@ export function cutoutRequest(
     box: check.box,
     marks: check.bytes,
     strokes: check.list(check.stroke),
-    prior: check.plane(
-      check.typedArray('Float32Array', 'Uint8Array', 'Uint8ClampedArray'),
-      limits.cutout.auto,
-    ),
+    prior,
     method: check.string,
     ...cutWeightChecks(),
     ...moreOptions,
@@ -83,8 +91,8 @@ export function cutoutRequest(
   return { ...checked, image: check.image(maxPixels)(image, 'image') };
 }
 
-/** Separates one object from its background, given at least one of a box, marks, strokes and a prior. */
-export async function cutout(image: Image, options: CutoutOptions): Promise<CutoutResult> {
+/** Separates one object from its background, or with no box, marks or prior the photo's main subject. */
+export async function cutout(image: Image, options?: CutoutOptions): Promise<CutoutResult> {
   return call('cutout', 'cutout', cutoutRequest(image, options));
 }
 

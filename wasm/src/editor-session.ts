@@ -7,7 +7,7 @@ import { snapshot } from './runtime/copies.js';
 import { Task } from './runtime/task.js';
 import type { Box, Convergence, Image } from './types.js';
 
-export type Edit = { box: Box } | { stroke: object };
+export type Edit = { box: Box } | { stroke: object } | { tap: number[] } | { subject: true };
 type Command = Edit | { undo: true } | { redo: true };
 type EditReply = EditResult & { patch?: Uint8Array };
 interface Setup {

@@ -31,6 +31,8 @@ export interface Editor extends Disposable {
   readonly canRedo: boolean;
   /** Cuts afresh from this box and all strokes so far. */
   setBox(box: Box, controls?: Controls): Promise<EditResult>;
+  /** Starts again without the box and the strokes: from a tap at `[x, y]`, or else from the main subject. */
+  select(point?: readonly number[], controls?: Controls): Promise<EditResult>;
   /** Corrects the region that the stroke points at. */
   addStroke(stroke: Stroke, controls?: Controls): Promise<EditResult>;
   undo(controls?: Controls): Promise<EditResult>;
@@ -72,6 +74,11 @@ class QueuedEditor implements Editor {
 
   async setBox(box: Box, controls?: Controls) {
     const edit: Edit = { box: check.box(box, 'box') };
+    return this.#enqueue(controls, (session, task) => session.add(edit, task));
+  }
+
+  async select(point?: readonly number[], controls?: Controls) {
+    const edit: Edit = point === undefined ? { subject: true } : { tap: [...check.point(point, 'point')] };
     return this.#enqueue(controls, (session, task) => session.add(edit, task));
   }
 

@@ -28,7 +28,7 @@ export { readImage } from './read-image.js';
 export type { ImageSource } from './read-image.js';
 export { setAssetUrl } from './runtime/modules.js';
 export { segment } from './segment.js';
-export type { SegmentOptions, SegmentResult } from './segment.js';
+export type { LabelledBox, SegmentOptions, SegmentResult } from './segment.js';
 export { minCut, minimize } from './solvers.js';
 export type {
   LabelDistance,

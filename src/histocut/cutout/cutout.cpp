@@ -1,8 +1,8 @@
 #include "histocut/cutout/cutout.hpp"
 
 #include "histocut/cutout/automatic.hpp"
-#include "histocut/cutout/published.hpp"
-#include "histocut/cutout/score.hpp"
+#include "histocut/image/runs.hpp"
+#include "histocut/published/published.hpp"
 
 namespace histocut {
 namespace {
@@ -11,15 +11,10 @@ CutoutResult solve(const ImageView& image, const Evidence& evidence, const Cutou
                    const Progress& progress) {
   Team team(options.threads);
   if (options.method != CutoutMethod::Auto) return publishedCut(image, evidence, options, progress);
-  const Pyramid pyramid(image, team);
-  return automaticCut(pyramid, Score(pyramid, options), evidence, options, team, progress);
+  return automaticCut(Pyramid(image, team), evidence, options, team, progress);
 }
 
 }  // namespace
-
-int64_t maxCutoutPixels(CutoutMethod method) {
-  return method == CutoutMethod::Auto ? 200'000'000 : 25'000'000;
-}
 
 CutoutResult cutout(const ImageView& image, const CutoutOptions& options) {
   const Evidence evidence = readEvidence(image, options);
@@ -27,6 +22,7 @@ CutoutResult cutout(const ImageView& image, const CutoutOptions& options) {
   const Progress progress(options.onProgress);
   progress.report(0);
   CutoutResult result = solve(image, evidence, options, progress.part(0, 0.99));
+  result.bounds = boundsOf(result.mask);
   progress.report(1);
   return result;
 }
@@ -35,7 +31,8 @@ Energy evaluateEnergy(const ImageView& image, const MaskView& mask, const Cutout
   const Evidence evidence = readEvidence(image, options);
   requireMask(mask, image);
   Team team(options.threads);
-  if (options.method == CutoutMethod::Auto) return Score(Pyramid(image, team), options).of(mask);
+  if (options.method == CutoutMethod::Auto)
+    return automaticEnergy(Pyramid(image, team), mask, evidence, options, team);
   return publishedEnergy(image, mask, evidence, options);
 }
 

@@ -91,4 +91,29 @@ Plane<float> signedDistance(const MaskView& mask) {
   return distances;
 }
 
+Plane<float> chamferDistance(const MaskView& seeds) {
+  constexpr float straight = 0.955F;
+  constexpr float diagonal = 1.3693F;
+  const int width = seeds.width;
+  Plane<float> distances(width, seeds.height);
+  std::ranges::transform(seeds.data, distances.data.begin(),
+                         [](uint8_t seed) { return seed != 0 ? 0 : 1e9F; });
+  for (const int step : {1, -1}) {
+    const int firstRow = step > 0 ? 0 : seeds.height - 1;
+    for (int y = firstRow; y >= 0 && y < seeds.height; y += step) {
+      float* row = distances.row(y);
+      if (y != firstRow) {
+        const float* done = distances.row(y - step);
+        for (int x = 0; x < width; ++x) row[x] = std::min(row[x], done[x] + straight);
+        for (int x = 1; x < width; ++x) row[x] = std::min(row[x], done[x - 1] + diagonal);
+        for (int x = 1; x < width; ++x) row[x - 1] = std::min(row[x - 1], done[x] + diagonal);
+      }
+      float carried = 1e9F;
+      for (int x = step > 0 ? 0 : width - 1; x >= 0 && x < width; x += step)
+        row[x] = carried = std::min(row[x], carried + straight);
+    }
+  }
+  return distances;
+}
+
 }  // namespace histocut

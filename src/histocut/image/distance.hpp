@@ -9,4 +9,8 @@ namespace histocut {
 /// Without a boundary its magnitude exceeds the plane's diagonal.
 Plane<float> signedDistance(const MaskView& mask);
 
+/// The distance from each pixel to the nearest one of `seeds`, to within 5%, by steps to the eight neighbours
+/// (Borgefors 1986). It is several times quicker than the exact one, and huge if there are no seeds.
+Plane<float> chamferDistance(const MaskView& seeds);
+
 }  // namespace histocut

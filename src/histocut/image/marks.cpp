@@ -4,7 +4,7 @@
 
 namespace histocut {
 
-uint8_t marksPresent(const Plane<uint8_t>& marks) {
+uint8_t marksPresent(const PlaneView<uint8_t>& marks) {
   uint8_t present = 0;
   for (const uint8_t mark : marks.data) present |= mark;
   return present;
@@ -26,12 +26,6 @@ void imposeMarks(Mask& mask, const Plane<uint8_t>& marks) {
   });
 }
 
-Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window) {
-  Plane<uint8_t> reduced = gatherBits(marks, window);
-  clearConflicts(reduced);
-  return reduced;
-}
-
 void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window) {
   if (!pyramid.hasTransparency()) return;
   std::ranges::transform(marks.data, pyramid.read(window).data, marks.data.begin(),
@@ -40,17 +34,11 @@ void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window
                          });
 }
 
-void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area) {
-  const Rect inside = window.touching(area);
-  for (int y = 0; y < marks.height; ++y) {
-    uint8_t* row = marks.row(y);
-    if (y >= inside.top && y < inside.bottom) {
-      std::replace(row, row + inside.left, unmarked, backgroundMark);
-      std::replace(row + inside.right, row + marks.width, unmarked, backgroundMark);
-    } else {
-      std::replace(row, row + marks.width, unmarked, backgroundMark);
-    }
-  }
+void markOutside(Plane<uint8_t>& marks, const Window& window, std::span<const Rect> areas) {
+  Plane<uint8_t> outside(marks.width, marks.height, backgroundMark);
+  for (const Rect& area : areas) outside.fill(window.touching(area), unmarked);
+  std::ranges::transform(marks.data, outside.data, marks.data.begin(),
+                         [](uint8_t mark, uint8_t otherwise) { return mark == unmarked ? otherwise : mark; });
 }
 
 }  // namespace histocut

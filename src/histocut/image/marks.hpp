@@ -13,7 +13,7 @@ inline constexpr uint8_t backgroundMark = 1;
 inline constexpr uint8_t objectMark = 2;
 
 /// The bitwise or of all marks.
-uint8_t marksPresent(const Plane<uint8_t>& marks);
+uint8_t marksPresent(const PlaneView<uint8_t>& marks);
 
 /// 255 where `marks` is `mark`.
 Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark);
@@ -24,13 +24,10 @@ void clearConflicts(Plane<uint8_t>& marks);
 /// Gives each marked pixel its side.
 void imposeMarks(Mask& mask, const Plane<uint8_t>& marks);
 
-/// The marks of a window. A pixel that covers marks of both kinds is unmarked.
-Plane<uint8_t> reduceMarks(const Plane<uint8_t>& marks, const Window& window);
-
 /// Marks as background the unmarked pixels that are transparent.
 void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window& window);
 
-/// Marks as background the unmarked pixels of a window that lie wholly outside `area` of the image.
-void markOutside(Plane<uint8_t>& marks, const Window& window, const Rect& area);
+/// Marks as background the unmarked pixels of a window that touch none of these areas of the image.
+void markOutside(Plane<uint8_t>& marks, const Window& window, std::span<const Rect> areas);
 
 }  // namespace histocut

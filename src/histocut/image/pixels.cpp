@@ -1,9 +1,7 @@
 #include "histocut/image/pixels.hpp"
 
 #include <bit>
-#include <cmath>
 
-#include "histocut/core/math.hpp"
 #include "histocut/core/simd.hpp"
 
 namespace histocut {
@@ -31,22 +29,15 @@ Pixels readPixels(const ImageView& image, const Rect& area) {
   return pixels;
 }
 
+uint32_t readPixel(const ImageView& image, int x, int y) {
+  const uint8_t* from = image.pixel(x, y);
+  if (image.channels == 1) return from[0] * 0x010101U | opaqueBits;
+  return image.channels == 4 && from[3] == 0 ? transparent
+                                             : from[0] | from[1] << 8 | from[2] << 16 | opaqueBits;
+}
+
 Pixels toOpponent(Pixels pixels) {
-  for (uint32_t& pixel : pixels.data) {
-    const auto red = static_cast<float>(channelOf(pixel, 0));
-    const auto green = static_cast<float>(channelOf(pixel, 1));
-    const auto blue = static_cast<float>(channelOf(pixel, 2));
-    const float brightness = (5 * red + 8 * green + 3 * blue) / 16;
-    // Shade scales colour differences down, so they are scaled back up in the dark. Those between vivid
-    // colours matter less, and squeezing them makes them fit a byte.
-    const float shade = 0.25F + brightness / 640;
-    const auto chroma = [=](float difference) {
-      return static_cast<int32_t>(128.5F + difference / (shade + std::abs(difference) * (1 / 127.0F)));
-    };
-    const int32_t packed =
-        roundTo(brightness) | chroma(red - green) << 8 | chroma((red + green) / 2 - blue) << 16;
-    pixel = pixel == transparent ? transparent : packed | opaqueBits;
-  }
+  for (uint32_t& pixel : pixels.data) pixel = toOpponent(pixel);
   return pixels;
 }
 

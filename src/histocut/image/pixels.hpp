@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "histocut/core/image.hpp"
+#include "histocut/core/math.hpp"
 #include "histocut/core/plane.hpp"
 
 namespace histocut {
@@ -26,8 +28,24 @@ inline int32_t squaredDistance(uint32_t a, uint32_t b) {
 
 /// The red, green and blue of part of an image.
 Pixels readPixels(const ImageView& image, const Rect& area);
+uint32_t readPixel(const ImageView& image, int x, int y);
 
 /// Turns RGB into brightness and two colour differences, in which distance is nearer to what the eye sees.
+inline uint32_t toOpponent(uint32_t pixel) {
+  const auto red = static_cast<float>(channelOf(pixel, 0));
+  const auto green = static_cast<float>(channelOf(pixel, 1));
+  const auto blue = static_cast<float>(channelOf(pixel, 2));
+  const float brightness = (5 * red + 8 * green + 3 * blue) / 16;
+  // Shade scales colour differences down, so they are scaled back up in the dark. Those between vivid
+  // colours matter less, and squeezing them makes them fit a byte.
+  const float shade = 0.25F + brightness / 640;
+  const auto chroma = [=](float difference) {
+    return static_cast<int32_t>(128.5F + difference / (shade + std::abs(difference) * (1 / 127.0F)));
+  };
+  const int32_t packed =
+      roundTo(brightness) | chroma(red - green) << 8 | chroma((red + green) / 2 - blue) << 16;
+  return pixel == transparent ? transparent : packed | opaqueBits;
+}
 Pixels toOpponent(Pixels pixels);
 
 }  // namespace histocut

@@ -59,6 +59,11 @@ Pixels Pyramid::read(const Window& window) const {
   return {PlaneView<uint32_t>{pixels, whole.width(), whole.height()}, window.area};
 }
 
+uint32_t Pyramid::at(int level, int x, int y) const {
+  if (level == 0) return readPixel(image_, x, y);
+  return reductions_[level - 1][static_cast<size_t>(y) * bounds(level).width() + x];
+}
+
 Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& window) {
   const int level = window.level;
   const int half = (1 << level) / 2;
@@ -76,23 +81,6 @@ Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& wind
     }
   }
   return samples;
-}
-
-Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window) {
-  const int level = window.level;
-  if (level == 0) return sampleCentres(plane, window);
-  const Rect area = magnified(window.area, level).intersection(plane.bounds());
-  const int width = area.width();
-  Plane<uint8_t> gathered(window.width(), window.height());
-  for (int y = area.top; y < area.bottom; ++y) {
-    const uint8_t* from = plane.row(y) + area.left;
-    uint8_t* to = gathered.row((y - area.top) >> level);
-    for (int x = 0; x < width; x += 8) {
-      if (x + 8 <= width && simd::load<uint64_t>(from + x) == 0) continue;
-      for (int i = x; i < std::min(x + 8, width); ++i) to[i >> level] |= from[i];
-    }
-  }
-  return gathered;
 }
 
 Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int top) {

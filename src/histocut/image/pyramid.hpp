@@ -36,6 +36,8 @@ struct Window {
   int width() const { return area.width(); }
   int height() const { return area.height(); }
 
+  /// The part of the image that it covers, which may run past the image.
+  Rect ground() const { return magnified(area, level); }
   /// A rectangle of the level, counted from the window's corner, and the reverse.
   Rect toLocal(const Rect& part) const { return part.shifted(-area.left, -area.top); }
   Rect toLevel(const Rect& part) const { return part.shifted(area.left, area.top); }
@@ -53,11 +55,8 @@ class Pyramid {
   Rect bounds(int level = 0) const { return atLevel(image_.bounds(), level); }
   /// A reduced pixel is the mean of the opaque pixels that it covers, and transparent if there are none.
   Pixels read(const Window& window) const;
+  uint32_t at(int level, int x, int y) const;
   bool hasTransparency() const { return hasTransparency_; }
-  /// Whether `area`, of the window's level, touches a side of the window that is not the image's.
-  bool reachesEdge(const Window& window, const Rect& area) const {
-    return window.area.hull(area.grown(1).intersection(bounds(window.level))) != window.area;
-  }
   /// The same ground, one level finer.
   Window finer(const Window& window) const {
     return {window.level - 1, magnified(window.area, 1).intersection(bounds(window.level - 1))};
@@ -71,9 +70,6 @@ class Pyramid {
 
 /// The values at the centres of a window's pixels. `plane` is all of the image.
 Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& window);
-
-/// The bitwise or of the values that each of a window's pixels covers. `plane` is all of the image.
-Plane<uint8_t> gatherBits(const PlaneView<uint8_t>& plane, const Window& window);
 
 /// Each pixel repeated 2 × 2, cut to the given size. The first `top` rows are left out.
 Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int top = 0);

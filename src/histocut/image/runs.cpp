@@ -52,6 +52,22 @@ Rect boundsOf(const MaskView& mask) {
   return bounds;
 }
 
+std::pair<bool, bool> sidesIn(const MaskView& mask, const Rect& area) {
+  using simd::U8x16;
+  U8x16 lowest = ~U8x16{};
+  U8x16 highest{};
+  const int width = area.width();
+  for (int y = area.top; y < area.bottom; ++y) {
+    const uint8_t* row = mask.row(y) + area.left;
+    for (int x = 0; x < width; x += width < 16 ? 1 : 16) {
+      const U8x16 values = width < 16 ? U8x16{} + row[x] : simd::load<U8x16>(row + std::min(x, width - 16));
+      lowest = simd::min(lowest, values);
+      highest |= values;
+    }
+  }
+  return {simd::anyLane(lowest == 0), simd::anyLane(highest)};
+}
+
 std::vector<int> numberPieces(std::span<const Run> runs, FunctionRef<bool(const Run&, const Run&)> joins) {
   // A union-find in which a run's parent always comes before it.
   std::vector<int> parent(runs.size());
@@ -104,6 +120,11 @@ void Pieces::paintAllBut(const std::vector<bool>& kept, Mask& mask, uint8_t valu
 void keepPiecesTouching(Mask& mask, const MaskView& seeds) {
   const Pieces pieces(mask);
   pieces.paintAllBut(pieces.touching(seeds), mask, 0);
+}
+
+Mask inverted(Mask mask) {
+  for (uint8_t& side : mask.data) side = side == 0 ? 255 : 0;
+  return mask;
 }
 
 Mask dilated(const MaskView& mask, int radius) {

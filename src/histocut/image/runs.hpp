@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "histocut/core/function_ref.hpp"
@@ -26,6 +27,9 @@ std::vector<Run> findEqualRuns(const PlaneView<uint8_t>& plane);
 /// The smallest rectangle around the pixels that are not 0.
 Rect boundsOf(const MaskView& mask);
 
+/// Whether any pixel of an area is 0, and whether any is not.
+std::pair<bool, bool> sidesIn(const MaskView& mask, const Rect& area);
+
 /// The piece of each run, numbered from 0 in order of appearance. The runs are in reading order. Two in
 /// adjacent rows are of one piece if they touch, even by a corner, and `joins` them.
 std::vector<int> numberPieces(std::span<const Run> runs, FunctionRef<bool(const Run&, const Run&)> joins);
@@ -50,6 +54,9 @@ class Pieces {
 
 /// Clears the pieces of `mask` that hold no pixel of `seeds`.
 void keepPiecesTouching(Mask& mask, const MaskView& seeds);
+
+/// 255 where the mask is 0, and the reverse.
+Mask inverted(Mask mask);
 
 /// The mask grown by `radius` along both axes.
 Mask dilated(const MaskView& mask, int radius);

@@ -5,19 +5,27 @@
 #include <span>
 #include <vector>
 
-#include "histocut/core/convergence.hpp"
-#include "histocut/core/image.hpp"
-#include "histocut/core/progress.hpp"
-#include "histocut/image/strokes.hpp"
+#include "histocut/problem/options.hpp"
 
 namespace histocut {
 
 inline constexpr int64_t maxSegmentPixels = 100'000'000;
+inline constexpr int maxSegmentBoxes = 1000;
+
+/// Holds one object. Several boxes may have one label, from 1 to 255.
+struct LabelledBox {
+  int label = 0;
+  Box box;
+};
 
 /// The weights mean what they do for the default method of `cutout`.
 struct SegmentOptions {
   std::span<const uint8_t> marks{};  ///< One a pixel, or empty: 0 unmarked, or a label from 1 to 255.
   std::vector<Stroke> strokes{};     ///< Painted over `marks`, in order.
+  std::vector<LabelledBox> boxes{};
+  /// The label of the pixels that belong to no object. By default it is 0 if there are boxes, and otherwise
+  /// the label whose marks lie nearest to most of the image's border, and not on its main subject.
+  std::optional<int> background{};
 
   std::optional<double> smoothness{};
   std::optional<double> histogramWeight{};
@@ -32,11 +40,11 @@ struct SegmentOptions {
 };
 
 struct SegmentResult : Convergence {
-  Plane<uint8_t> labels;  ///< The marks' own values.
+  Plane<uint8_t> labels;  ///< The values of the marks and the boxes.
 };
 
-/// Gives every pixel one of the labels that are marked. The label whose marks lie nearest to most of the
-/// image's border is taken as the background. Each other label covers only regions that touch its marks.
+/// Gives every pixel to one object or to the background. An object lies in its box, or else covers only
+/// regions that touch its marks.
 SegmentResult segment(const ImageView& image, const SegmentOptions& options);
 
 }  // namespace histocut

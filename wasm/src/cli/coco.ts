@@ -1,18 +1,12 @@
-// `cutout --coco`: the boxes of a COCO data set become masks.
+// `cutout --coco`: reads a COCO data set, and makes a job of each photo's boxes.
 import { readFile } from 'node:fs/promises';
 import { dirname, join, parse, resolve } from 'node:path';
-import { type CocoRle, cutout, readImage, toCocoRle } from '../index.js';
 import type { Invocation } from './arguments.js';
-import { type Job, type Summary, UsageError, invalid } from './command.js';
-import { boxFrom } from './cutout-marks.js';
-import { areaOf, solverOptions } from './cutout.js';
+import { type Job, UsageError, invalid } from './command.js';
 import { formatOf } from './outputs.js';
 
 type Entry = Record<string, unknown>;
 type DataSet = { images: Entry[]; annotations: Entry[] };
-
-/** What became of one box. */
-export type BoxResult = { segmentation: CocoRle; area: number } | { error: string };
 
 export interface CocoPlan {
   source: string;
@@ -79,30 +73,4 @@ export async function planCoco({
     );
   }
   return { source, output, dataSet, images: dataSet.images.map(pathOf), jobs, orphans };
-}
-
-export async function cutBoxes(
-  { files, settings }: Job,
-  stated: NonNullable<Job['coco']>,
-  threads: number | undefined,
-): Promise<Summary> {
-  const image = await readImage(files.input);
-  const { width, height } = image;
-  if ((Number(stated.width) || width) !== width || (Number(stated.height) || height) !== height) {
-    throw invalid(
-      `upright it is ${width}×${height}, but the COCO file says ${stated.width}×${stated.height}`,
-    );
-  }
-  const boxes: BoxResult[] = [];
-  for (const bbox of stated.boxes) {
-    try {
-      const box = boxFrom(bbox);
-      if (!box) throw invalid(`bbox is ${JSON.stringify(bbox)}; it must be [x, y, width, height]`);
-      const result = await cutout(image, { ...solverOptions(settings), box, threads });
-      boxes.push({ segmentation: await toCocoRle(result), area: areaOf(result) });
-    } catch (error) {
-      boxes.push({ error: (error as Error).message });
-    }
-  }
-  return { width, height, boxes };
 }

@@ -22,6 +22,8 @@ export interface Job {
   command: string;
   /** Paths by their roles. `input` is the photo, the left view or the depth. */
   files: { input: string } & Record<string, string | undefined>;
+  /** Roles for which a folder was given that has no file for this input. */
+  missing?: string[];
   outputs: string[];
   settings: Settings;
   /** From a COCO file: the size that it states, and the boxes to cut. */

@@ -75,7 +75,5 @@ export async function readPrior(path: string): Promise<Prior> {
     new Uint8Array(width * height).map((_, pixel) => data[4 * pixel + offset]);
   const alpha = channel(3);
   if (alpha.some((value) => value < 255)) return { data: alpha, width, height };
-  const grey = channel(1);
-  // Programs also save masks as 0 and 1.
-  return { data: grey.some((value) => value > 1) ? grey : grey.map((value) => 255 * value), width, height };
+  return { data: channel(1), width, height };
 }

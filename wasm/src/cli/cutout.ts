@@ -15,12 +15,15 @@ import { type Command, type Job, type Settings, UsageError, invalid, numbers, su
 import { boxFrom, markColors, readMarks, readPrior } from './cutout-marks.js';
 import { encodeImage } from './pictures.js';
 
+/** Results of less confidence are listed for review. */
+const doubtfulBelow = 0.8;
+
 export const cutWeightOptions = {
   ...numbers({
     smoothness: 'The weight of the boundary',
     'histogram-weight': 'The weight of the overlap between colours',
-    'data-weight': 'The weight of the terms from the marks',
-    bins: 'Histogram bins for each colour channel',
+    'data-weight': 'The weight of the terms from the network and the marks',
+    bins: 'How finely the histograms divide the colours',
     connectivity: '4 or 8 neighbours',
     'max-iterations': 'Ends the solve early',
   }),
@@ -53,7 +56,7 @@ async function svgOf(mask: Mask): Promise<string> {
 }
 
 export const cutoutCommand: Command = {
-  purpose: 'Cut one object out of a photo',
+  purpose: "Cut out a photo's main subject, or the object that you point at",
   operands: ['photo'],
   companions: ['marks', 'prior', 'box'],
   suffix: 'cutout',
@@ -79,6 +82,7 @@ export const cutoutCommand: Command = {
     'Scribbles may be on a transparent layer, on white or black, or on a copy of the photo.\n' +
     'Beside photo.jpg, the files photo.marks.png, photo.prior.png and photo.box.txt are found by name.',
   examples: [
+    'photos -o cutouts',
     'photo.jpg --box 40,30,200,260 -o out.png',
     'photo.jpg --marks scribbles.png --soft -o out.png -o outline.svg',
     'photos --marks scribbles -o cutouts',
@@ -100,13 +104,18 @@ export const cutoutCommand: Command = {
       marks: files.marks ? await readMarks(files.marks, image, settings) : undefined,
       prior: files.prior ? await readPrior(files.prior) : undefined,
     };
-    if (!Object.values(hints).some(Boolean)) {
-      throw invalid('nothing says where the object is: give --box, --marks or --prior');
+    // Cutting the main subject in their place would hide that the file was not found.
+    if (job.missing?.length && !Object.values(hints).some(Boolean)) {
+      throw invalid(`nothing says where the object is: the folder of --${job.missing[0]} has no file for it`);
     }
     const result = await cutout(image, { ...solverOptions(settings), ...hints, ...controls });
     const soft = settings.soft ? await matte(image, { mask: result, threads: controls.threads }) : undefined;
     return {
-      summary: { ...summaryOf(result), area: areaOf(result) },
+      summary: {
+        ...summaryOf(result),
+        area: areaOf(result),
+        doubtful: (result.confidence ?? 1) < doubtfulBelow,
+      },
       async encode(format) {
         if (format === 'svg') return svgOf(result);
         if (format === 'json') return JSON.stringify(await toCocoRle(result));

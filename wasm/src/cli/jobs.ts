@@ -5,7 +5,7 @@ import { limits } from '#limits';
 import { HistocutError } from '../error.js';
 import { importSharp } from '../node/sharp.js';
 import type { Controls } from '../types.js';
-import { cutBoxes } from './coco.js';
+import { cutBoxes } from './coco-boxes.js';
 import type { Job, Summary } from './command.js';
 import { commands } from './commands.js';
 import { formatOf, writeAtomically } from './outputs.js';

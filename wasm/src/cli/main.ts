@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
 import { type Invocation, commandHelp, overview, parseArguments } from './arguments.js';
-import { type BoxResult, planCoco } from './coco.js';
+import type { BoxResult } from './coco-boxes.js';
+import { planCoco } from './coco.js';
 import { type Job, UsageError, invalid } from './command.js';
 import { commands } from './commands.js';
 import { type Outcome, failureOf, runJobs, serveJobs } from './jobs.js';
@@ -32,6 +33,7 @@ async function convertFiles(name: string, invocation: Invocation): Promise<numbe
     return !conflict;
   });
   await run(safe, invocation, report, (job, outcome) => report.finish(job, outcome));
+  report.listDoubtful();
   return report.failures;
 }
 

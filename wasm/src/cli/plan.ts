@@ -76,7 +76,8 @@ export function planJobs(name: string, command: Command, invocation: Invocation)
         else if (isFolder(path)) files[role] = find(path, `${stem}.${role}`) ?? find(path, stem);
         else files[role] = path;
       }
+      const missing = Object.keys(given).filter((role) => given[role] !== undefined && !files[role]);
       const named = join(outputs[0] ?? dirname(input), `${stem}.${command.suffix}.${formats[0]}`);
-      return { command: name, files, settings, outputs: toFolder ? [named] : outputs };
+      return { command: name, files, missing, settings, outputs: toFolder ? [named] : outputs };
     });
 }

@@ -11,6 +11,7 @@ export class Report {
   failures = 0;
   #done = 0;
   #bar = '';
+  readonly #doubtful: { input: string; confidence: number }[] = [];
   readonly #total: number;
   readonly #style: { json: boolean; quiet: boolean };
 
@@ -38,8 +39,20 @@ export class Report {
     } else if (outputs.length > 0) {
       this.note([input, ...Object.values(companions)].filter(Boolean).join(' + '), outputs);
     }
+    if ('summary' in outcome && outcome.summary.doubtful) {
+      this.#doubtful.push({ input, confidence: Number(outcome.summary.confidence) });
+    }
     this.#done++;
     this.progress(0);
+  }
+
+  /** Lists the results that deserve a look, the least certain first. */
+  listDoubtful(): void {
+    if (this.#style.quiet || this.#style.json || this.#doubtful.length === 0) return;
+    this.#doubtful.sort((a, b) => a.confidence - b.confidence || a.input.localeCompare(b.input));
+    stdout.write('\nDoubtful, by confidence. Check these, and give a box or marks where one is wrong:\n');
+    for (const { input, confidence } of this.#doubtful)
+      stdout.write(`  ${confidence.toFixed(2)}  ${printable(input)}\n`);
   }
 
   note(input: string, outputs: string[]): void {

@@ -7,6 +7,8 @@ export interface Stroke {
   label: number;
   radius: number;
   points: Point[];
+  /** A tap that picks the object under it, in place of the one before. */
+  picks?: true;
 }
 
 /** One thing that the user drew, in the photo's pixels. Marks are never changed, so they compare by identity. */
@@ -17,6 +19,10 @@ export const objectLabel = 2;
 
 export function isStroke(mark: Mark): mark is Stroke {
   return 'points' in mark;
+}
+
+export function isPick(mark: Mark): mark is Stroke {
+  return 'picks' in mark;
 }
 
 /** A later box replaces an earlier one. */

@@ -3,10 +3,11 @@ import type { Box } from 'histocut/worker';
 
 import type { Easel } from './easel';
 import { boxFromEdges, grow, intersection, type Size, whole } from './geometry';
-import { isStroke, type Mark, type Point, type Stroke } from './marks';
+import { isPick, isStroke, type Mark, objectLabel, type Point, type Stroke } from './marks';
 
-/** A box that is narrower than this on the stage was a stray click. */
+/** In pixels of the stage: the narrowest box, and the longest drag that is still a tap. */
 const smallestBox = 4;
+const longestTap = 8;
 
 /** Turns movement over the stage, by pointer or by keyboard, into marks. */
 export class Pen {
@@ -44,12 +45,20 @@ export class Pen {
     const { photo, drawing, viewport } = this.#easel;
     const draft = this.draft.value;
     if (!draft || !photo.value) return;
-    const mark = isStroke(draft)
-      ? strokeOnPhoto(draft, photo.value.image)
-      : boxOnPhoto(draft, photo.value.image, smallestBox / viewport.placement.value.scale);
+    const { image } = photo.value;
+    const { scale } = viewport.placement.value;
     batch(() => {
       this.abandon();
-      if (mark) drawing.value.add(mark);
+      if (isStroke(draft)) {
+        if (isOnPhoto(draft, image)) drawing.value.add(draft);
+      } else if (Math.hypot(draft.width, draft.height) * scale < longestTap) {
+        const { x, y } = draft;
+        const tap: Stroke = { label: objectLabel, radius: 4 / scale, points: [[x, y]], picks: true };
+        if (x >= 0 && y >= 0 && x < image.width && y < image.height) drawing.value.replace([tap]);
+      } else {
+        const box = boxOnPhoto(draft, image, smallestBox / scale);
+        if (box) drawing.value.replace([...drawing.value.marks.value.filter((mark) => !isPick(mark)), box]);
+      }
     });
   }
 
@@ -63,8 +72,8 @@ function span(points: Point[]): Box {
   return boxFromEdges(Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys));
 }
 
-function strokeOnPhoto(stroke: Stroke, photo: Size): Stroke | null {
-  return intersection(grow(span(stroke.points), stroke.radius), whole(photo)) && stroke;
+function isOnPhoto(stroke: Stroke, photo: Size): boolean {
+  return intersection(grow(span(stroke.points), stroke.radius), whole(photo)) !== null;
 }
 
 function boxOnPhoto({ x, y, width, height }: Box, photo: Size, smallest: number): Box | null {

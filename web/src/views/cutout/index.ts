@@ -23,8 +23,9 @@ import { canCut } from './solvers';
 function hint(session: Session | null): string {
   if (!session) return 'Open a photo to begin.';
   const marks = session.photo.entry.drawing.marks.value;
-  if (marks.length === 0) return 'Drag a box around the object, or paint on it with the Object brush.';
-  if (canCut(marks, session.method)) return 'Anything wrong? Paint over it with Object or Background.';
+  if (canCut(marks, session.method)) {
+    return 'With Box, tap another object or drag around it. Paint over any mistake with Object or Background.';
+  }
   return `${methods[session.method].label} also needs to see some background. ${needsBackground}`;
 }
 

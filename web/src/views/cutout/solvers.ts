@@ -8,7 +8,7 @@ import {
   type Mask,
 } from 'histocut/worker';
 
-import { isStroke, type Mark, markOptions, showsBackground } from '../../canvas/marks';
+import { isPick, isStroke, type Mark, markOptions, showsBackground } from '../../canvas/marks';
 import { type Control, timed } from '../../ui/jobs';
 import type { Report } from '../../ui/result-figures';
 
@@ -27,7 +27,7 @@ export interface Solver {
 }
 
 export function canCut(marks: readonly Mark[], method: CutoutMethod): boolean {
-  return method === 'auto' ? marks.length > 0 : showsBackground(marks);
+  return method === 'auto' || showsBackground(marks);
 }
 
 export function createSolver(image: ImageData, method: CutoutMethod): Solver {
@@ -46,12 +46,27 @@ function publishedSolver(image: ImageData, method: CutoutMethod): Solver {
   };
 }
 
+/** What the editor does: a mark, or finding the main subject. */
+type Step = Mark | 'subject';
+
+/** Strokes correct the main subject, unless a box or a tap has come first. */
+function stepsFor(marks: readonly Mark[]): readonly Step[] {
+  const [first] = marks;
+  return first && (isPick(first) || !isStroke(first)) ? marks : ['subject', ...marks];
+}
+
+function perform(editor: Editor, step: Step, control: Control): Promise<EditResult> {
+  if (step === 'subject') return editor.select(undefined, control);
+  if (!isStroke(step)) return editor.setBox(step, control);
+  return step.picks ? editor.select(step.points[0], control) : editor.addStroke(step, control);
+}
+
 /** Takes an editor to the wanted marks by the shortest way: undo, then redo or add. */
 class EditingSolver implements Solver {
   readonly #image: ImageData;
   #editor: Editor | undefined;
-  /** The marks in the editor's history, of which the first `#applied` are not undone. */
-  #history: Mark[] = [];
+  /** The steps in the editor's history, of which the first `#applied` are not undone. */
+  #history: Step[] = [];
   #applied = 0;
 
   constructor(image: ImageData) {
@@ -68,21 +83,20 @@ class EditingSolver implements Solver {
       );
     };
 
-    const differing = this.#history.findIndex((mark, i) => mark !== marks[i]);
+    const steps = stepsFor(marks);
+    const differing = this.#history.findIndex((step, i) => step !== steps[i]);
     while (differing >= 0 && this.#applied > differing) {
       const result = await editor.undo(control);
       this.#applied--;
       report(result);
     }
-    for (const mark of marks.slice(this.#applied)) report(await this.#apply(editor, mark, control));
+    for (const step of steps.slice(this.#applied)) report(await this.#apply(editor, step, control));
   }
 
-  async #apply(editor: Editor, mark: Mark, control: Control): Promise<EditResult> {
-    const known = this.#history[this.#applied] === mark;
-    const add = (): Promise<EditResult> =>
-      isStroke(mark) ? editor.addStroke(mark, control) : editor.setBox(mark, control);
-    const result = await (known ? editor.redo(control) : add());
-    if (!known) this.#history = [...this.#history.slice(0, this.#applied), mark];
+  async #apply(editor: Editor, step: Step, control: Control): Promise<EditResult> {
+    const known = this.#history[this.#applied] === step;
+    const result = await (known ? editor.redo(control) : perform(editor, step, control));
+    if (!known) this.#history = [...this.#history.slice(0, this.#applied), step];
     this.#applied++;
     return result;
   }

@@ -1,0 +1,131 @@
+#include "histocut/editor/correction.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "histocut/image/distance.hpp"
+#include "histocut/network/network.hpp"
+
+namespace histocut {
+namespace {
+
+using namespace region;
+using network::viewSide;
+
+/// A stroke, and the mask that it corrects.
+class Correction {
+ public:
+  Correction(const Hints& hints, const Mask& mask, const Patch& stroke, uint8_t label)
+      : hints_(hints), mask_(mask), label_(label), side_(label == objectMark ? 255 : 0) {
+    Mask wrong = mask.crop(stroke.area);
+    std::ranges::transform(
+        wrong.data, stroke.values.data, wrong.data.begin(),
+        [&](uint8_t side, uint8_t painted) { return painted != 0 && side != side_ ? 255 : 0; });
+    for (const Run& run : findRuns(wrong)) {
+      seeds_.push_back(run.bounds().shifted(stroke.area.left, stroke.area.top));
+      seedBounds_ = seedBounds_.hull(seeds_.back());
+    }
+    // The box holds the object in, until a stroke says that it goes further.
+    if (hints.box && hints.box->hull(seedBounds_) != *hints.box) hints_.box.reset();
+  }
+
+  bool isNeeded() const { return !seeds_.empty(); }
+
+  /// The network looks again with the mask as its guess, and its change at the stroke is then cut.
+  Region run(const Weights& weights, Team& team, const Progress& progress) const {
+    const Rect limit = hints_.box.value_or(mask_.bounds());
+    for (Rect area = firstArea();; area = framed(area, 0.75, mask_.bounds())) {
+      progress.report(0);
+      const Plane<float> guess = coverage(area);
+      Hints seen = hints_;
+      if (area.hull(limit) != area) seen.box.reset();
+      const Cue cue{look(seen, area, guess, Mirror::No, team)};
+      const Mask before = above(guess, 0.5F);
+      Mask after = above(cue.odds.values);
+      for (size_t i = 0; i < after.data.size(); ++i)
+        after.data[i] = after.data[i] == side_ ? side_ : before.data[i];
+      const Mask change = changeAt(seedsIn(area, viewSide, viewSide), before, after);
+      if (!cue.odds.cutsOff(change, limit)) return cut(cue, change, weights, team, progress);
+    }
+  }
+
+ private:
+  /// The share of each of the network's pixels that the mask covers.
+  Plane<float> coverage(const Rect& area) const {
+    const int level = levelWithin(area, 9 * viewSide * viewSide);
+    const Window window{level, atLevel(area, level)};
+    return resample(toProbabilities(sampleCentres(mask_, window)), window.ground(), area, viewSide, viewSide);
+  }
+
+  Mask seedsIn(const Rect& area, int width, int height) const {
+    Mask seeds(width, height);
+    for (const Rect& run : seeds_) seeds.fill(cellsTouching(run, area, seeds.bounds()), 255);
+    return seeds;
+  }
+
+  /// The whole object, unless the stroke is so near its boundary that the mistake would be lost in that view.
+  Rect firstArea() const {
+    const Rect image = mask_.bounds();
+    const Rect object = boundsOf(mask_);
+    if (object.empty()) return image;
+    const Rect whole = hints_.box ? framed(hints_.box->hull(object), boxMargin, image)
+                                  : framed(object.hull(seedBounds_), answerMargin, image);
+
+    const int level = levelWithin(whole, viewSide * viewSide);
+    const Window window{level, atLevel(whole, level)};
+    const Plane<float> distances = chamferDistance(whereMarked(sampleCentres(mask_, window), side_));
+    float depth = 1;
+    for (const Run& run : findRuns(seedsIn(window.ground(), window.width(), window.height()))) {
+      for (int x = run.left; x < run.right; ++x) depth = std::max(depth, distances(x, run.y));
+    }
+    constexpr float reachInDepths = 10;
+    const int reach = std::max(viewSide / 2, roundTo(reachInDepths * std::min(depth, 1e2F)) << level);
+    return seedBounds_.grown(reach).intersection(whole);
+  }
+
+  Region cut(const Cue& cue, const Mask& change, const Weights& weights, Team& team,
+             const Progress& progress) const {
+    const View room{cue.odds.area, toProbabilities(change)};
+    const auto constraints = [&](const Window& window) {
+      Plane<uint8_t> marks = hints_.constraints(window);
+      if (hints_.box) markOutside(marks, window, {&*hints_.box, 1});
+      const Mask present = sampleCentres(mask_, window);
+      const Mask open = above(room.over(window, 0), 0.5F);
+      const Mask seeds = seedsIn(window.ground(), window.width(), window.height());
+      for (size_t i = 0; i < marks.data.size(); ++i) {
+        const uint8_t held = present.data[i] != 0 ? objectMark : backgroundMark;
+        const bool isFree =
+            held != label_ && open.data[i] != 0 && (marks.data[i] == unmarked || marks.data[i] == label_);
+        marks.data[i] = seeds.data[i] != 0 ? label_ : isFree ? marks.data[i] : held;
+      }
+      return marks;
+    };
+    const RegionEnergy energy(hints_.pyramid, cue, weights);
+    Region region = minimise(energy, room.groundOf(change), constraints, team, progress);
+
+    const Mask present = mask_.crop(region.area);
+    Mask changed = present;
+    std::ranges::transform(present.data, region.mask.data, changed.data.begin(), std::bit_xor());
+    keepPiecesTouching(changed, seedsIn(region.area, present.width, present.height));
+    std::ranges::transform(present.data, changed.data, region.mask.data.begin(), std::bit_xor());
+    return region;
+  }
+
+  Hints hints_;
+  const Mask& mask_;
+  uint8_t label_;
+  uint8_t side_;
+  std::vector<Rect> seeds_;  ///< The runs of the stroke that are on the wrong side.
+  Rect seedBounds_;
+};
+
+}  // namespace
+
+std::optional<Region> correct(const Hints& hints, const Mask& mask, const Patch& stroke, uint8_t label,
+                              const Weights& weights, Team& team, const Progress& progress) {
+  const Correction correction(hints, mask, stroke, label);
+  if (!correction.isNeeded()) return {};
+  return correction.run(weights, team, progress);
+}
+
+}  // namespace histocut

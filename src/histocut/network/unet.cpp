@@ -1,0 +1,79 @@
+#include "histocut/network/attention.hpp"
+#include "histocut/network/convolution.hpp"
+#include "histocut/network/features.hpp"
+
+namespace histocut::network {
+
+/// The bytes of weights.bin, in a source file that cmake/embed.cmake writes.
+std::span<const uint8_t> weightsFile();
+
+namespace {
+
+std::vector<Convolution> readLayers() {
+  std::vector<Convolution> layers;
+  for (std::span<const uint8_t> file = weightsFile(); !file.empty();) layers.emplace_back(file);
+  return layers;
+}
+
+/// Adds each place of `coarse` to the four places of `fine` that it covers.
+void addDoubled(Tensor& fine, const Tensor& coarse) {
+  const int channels = fine.channels();
+  for (int y = 0; y < fine.side(); ++y) {
+    for (int x = 0; x < fine.side(); ++x) {
+      int16_t* to = fine.at(x, y);
+      const int16_t* from = coarse.at(x / 2, y / 2);
+      for (int c = 0; c < channels; c += 8)
+        simd::store(to + c,
+                    simd::addSaturated(simd::load<simd::I16x8>(to + c), simd::load<simd::I16x8>(from + c)));
+    }
+  }
+}
+
+/// One run of the network of train/model.py. Each step takes the next layers of the file.
+class Pass {
+ public:
+  Pass(const std::vector<Convolution>& layers, Team& team) : next_(layers.data()), team_(team) {}
+
+  /// Each place of the result holds the log-odds of 2×2 pixels.
+  Tensor run(const Tensor& input) {
+    Tensor half = relu(input);
+    Tensor quarter = residual(relu(half));
+    Tensor eighth = residual(residual(relu(quarter)));
+    const Tensor sixteenth = attention(residual(attention(attention(residual(relu(eighth))))));
+    addDoubled(eighth, linear(sixteenth));
+    addDoubled(quarter, linear(residual(eighth)));
+    addDoubled(half, linear(relu(quarter)));
+    return linear(relu(half));
+  }
+
+ private:
+  Tensor linear(const Tensor& x, const Tensor* addend = nullptr) {
+    return (*next_++)(x, Activation::None, addend, team_);
+  }
+  Tensor relu(const Tensor& x, const Tensor* addend = nullptr) {
+    return (*next_++)(x, Activation::Relu, addend, team_);
+  }
+  Tensor residual(const Tensor& x) { return relu(relu(x), &x); }
+  Tensor attention(const Tensor& x) {
+    const Tensor mixed = linear(attend(linear(x), team_), &x);
+    return linear(relu(mixed), &mixed);
+  }
+
+  const Convolution* next_;
+  Team& team_;
+};
+
+}  // namespace
+
+Plane<float> answer(const Question& question, Team& team) {
+  static const std::vector<Convolution> layers = readLayers();
+  const Tensor output = Pass(layers, team).run(features(question));
+  Plane<float> odds(2 * output.side(), 2 * output.side());
+  for (int y = 0; y < odds.height; ++y) {
+    for (int x = 0; x < odds.width; ++x)
+      odds(x, y) = static_cast<float>(output.at(x / 2, y / 2)[y % 2 * 2 + x % 2]) / one;
+  }
+  return odds;
+}
+
+}  // namespace histocut::network

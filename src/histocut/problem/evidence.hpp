@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "histocut/image/pyramid.hpp"
+#include "histocut/problem/options.hpp"
+
+namespace histocut {
+
+/// What the user has said about the object, checked and in pixels.
+struct Evidence {
+  std::optional<Rect> box;
+  /// Empty if there are none and the method is `auto`, which spares a large photo a pass.
+  Plane<uint8_t> marks;
+  std::optional<Prior> prior;
+  std::shared_ptr<const void> priorValues;  ///< What `prior` refers to, unless that is the caller's memory.
+
+  /// Lets `prior` outlive the caller's memory.
+  void copyPrior();
+};
+
+void requireWeights(const CutoutOptions& options);
+
+/// Checks the image and every option.
+Evidence readEvidence(const ImageView& image, const CutoutOptions& options);
+
+/// The pixels of the image that a box holds.
+Rect readBox(const Box& box, const Rect& image);
+
+/// Rejects a mask that does not fit the image.
+void requireMask(const MaskView& mask, const ImageView& image);
+
+/// Rejects evidence from which the method cannot start.
+void requireEnough(const Evidence& evidence, CutoutMethod method);
+
+}  // namespace histocut

@@ -1,0 +1,84 @@
+#include "histocut/region/minimise.hpp"
+
+#include <bit>
+#include <utility>
+
+#include "histocut/region/level_cut.hpp"
+
+namespace histocut::region {
+namespace {
+
+/// The area with a rim, grown to whole cells and to whole pixels of the level.
+Rect aligned(const Rect& area, int level, const Rect& image) {
+  const int bits = std::max(level, std::countr_zero(unsigned{cellSize}));
+  return magnified(atLevel(area.grown(1).intersection(image), bits), bits).intersection(image);
+}
+
+/// The share of progress for one level: each costs twice the one before.
+Progress levelShare(const Progress& progress, int level) {
+  return progress.part(1.0 / (2 << level), 1.0 / (1 << level));
+}
+
+}  // namespace
+
+Region minimise(const RegionEnergy& energy, const Rect& area, Constraints constraints, Team& team,
+                const Progress& progress) {
+  // An exact prior has parts that no coarser level could hold.
+  const int coarsest = energy.cue().exactPrior ? 0 : coarsestLevel(energy.cue().odds.area);
+  Region region;
+  region.area = aligned(area, coarsest, energy.pyramid().bounds());
+  Mask& mask = region.mask;
+  for (int level = coarsest;; --level) {
+    const Window window{level, atLevel(region.area, level)};
+    const Mask coarser = std::exchange(mask, Mask(window.width(), window.height()));
+    Plane<uint8_t> marks(window.width(), window.height());
+    team.forEachBand(mask.width, mask.height, [&](int top, int bottom) {
+      const Window band = window.within({0, top, mask.width, bottom});
+      const Plane<uint8_t> fixed = constraints(band);
+      Mask start =
+          level == coarsest ? above(energy.odds(band)) : doubled(coarser, mask.width, bottom - top, top);
+      imposeMarks(start, fixed);
+      marks.paste(fixed, 0, top);
+      mask.paste(start, 0, top);
+    });
+
+    LevelCut cut(energy, window, mask, marks, team);
+    const bool whole = level == coarsest && !energy.cue().exactPrior;
+    const Progress stage = levelShare(progress, level);
+    whole ? cut.cutAll() : cut.cutTiles(stage.part(0, 0.8));
+    if (level > 0) continue;
+
+    EnergyByCell scores(energy, region.area);
+    region.energy = scores.update(mask, nullptr, team);
+    region.trace = {region.energy.total()};
+    while (!cut.isSettled() && region.iterations() < energy.weights().maxIterations) {
+      const Progress round = stage.part(0.8, 1).iteration(region.iterations() - 1, 1);
+      round.report(0);
+      cut.cutTiles(round);
+      region.energy = scores.update(mask, &cut.changedCells(), team);
+      region.trace.push_back(region.energy.total());
+    }
+    region.stop = cut.isSettled() ? Stop::Converged : Stop::MaxIterations;
+    return region;
+  }
+}
+
+Region minimise(const RegionEnergy& energy, const Hints& hints, const Mask* taken, Team& team,
+                const Progress& progress) {
+  const Cue& cue = energy.cue();
+  Rect limit;
+  for (const Rect& part : cue.limits) limit = limit.hull(part);
+  const std::vector<Rect> limits = limit.empty() ? std::vector{cue.odds.area} : cue.limits;
+  const auto constraints = [&](const Window& window) {
+    Plane<uint8_t> marks = hints.constraints(window);
+    markOutside(marks, window, limits);
+    if (taken == nullptr) return marks;
+    std::ranges::transform(
+        marks.data, sampleCentres(*taken, window).data, marks.data.begin(),
+        [](uint8_t mark, uint8_t owner) { return mark == unmarked && owner != 0 ? backgroundMark : mark; });
+    return marks;
+  };
+  return minimise(energy, limit.empty() ? cue.odds.area : limit, constraints, team, progress);
+}
+
+}  // namespace histocut::region

@@ -1,0 +1,70 @@
+#include "histocut/region/view.hpp"
+
+#include <algorithm>
+
+#include "histocut/core/math.hpp"
+#include "histocut/image/runs.hpp"
+
+namespace histocut::region {
+
+Plane<float> View::over(const Rect& other, int width, int height, float outside) const {
+  if (area.hull(other) == area) return resample(values, area, other, width, height);
+  Plane<float> result(width, height, outside);
+  const Rect inside = cellsTouching(area, other, result.bounds());
+  if (!inside.empty())
+    result.paste(resample(values, area, other, width, height).crop(inside), inside.left, inside.top);
+  return result;
+}
+
+Rect View::groundOf(const Mask& mask) const {
+  return cellsTouching(boundsOf(mask), values.bounds(), area);
+}
+
+bool View::cutsOff(const Mask& mask, const Rect& limit) const {
+  const Rect object = groundOf(mask);
+  return !object.empty() && area.hull(object.grown(1).intersection(limit)) != area;
+}
+
+Mask above(const Plane<float>& values, float threshold) {
+  Mask mask(values.width, values.height);
+  std::ranges::transform(values.data, mask.data.begin(),
+                         [=](float value) { return value > threshold ? 255 : 0; });
+  return mask;
+}
+
+Plane<float> toProbabilities(const Mask& mask) {
+  Plane<float> probabilities(mask.width, mask.height);
+  std::ranges::transform(mask.data, probabilities.data.begin(),
+                         [](uint8_t side) { return side == 0 ? 0.0F : 1.0F; });
+  return probabilities;
+}
+
+Plane<float> toProbabilities(Plane<float> odds) {
+  for (float& value : odds.data) value = logistic(value);
+  return odds;
+}
+
+Rect framed(const Rect& object, double margin, const Rect& limit) {
+  // The network needs some surroundings on every side, even of a tiny or a very thin object.
+  const int least = 4 + roundTo(margin * std::max(object.width(), object.height()) / 5);
+  const int across = std::max(least, roundTo(margin * object.width()));
+  const int down = std::max(least, roundTo(margin * object.height()));
+  return limit.intersection(
+      {object.left - across, object.top - down, object.right + across, object.bottom + down});
+}
+
+Mask changeAt(const Mask& seeds, const Mask& before, const Mask& after) {
+  constexpr int sliverReach = 8;
+  const auto combine = [](Mask a, const Mask& b, auto operation) {
+    std::ranges::transform(a.data, b.data, a.data.begin(), operation);
+    return a;
+  };
+  const Mask changed = combine(combine(before, after, std::bit_xor()), seeds, std::bit_or());
+  Mask body = combine(dilated(inverted(dilated(inverted(changed), 1)), 1), seeds, std::bit_or());
+  keepPiecesTouching(body, seeds);
+  Mask near = combine(dilated(body, sliverReach), changed, std::bit_and());
+  keepPiecesTouching(near, seeds);
+  return dilated(near, 2);
+}
+
+}  // namespace histocut::region

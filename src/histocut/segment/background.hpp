@@ -1,0 +1,11 @@
+#pragma once
+
+#include "histocut/region/hints.hpp"
+
+namespace histocut {
+
+/// The marked label that is the background: the one whose marks are nearest to most of the image's border.
+/// Labels that are marked on the photo's main subject are passed over, unless all are.
+uint8_t backgroundLabel(const Pyramid& pyramid, const LabelMarks& marks, Team& team);
+
+}  // namespace histocut
