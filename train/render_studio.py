@@ -1,5 +1,6 @@
 """Renders shop pictures: white, glass and ordinary objects on a sweep, with shadows and reflections."""
 
+import math
 import random
 from random import uniform
 
@@ -25,11 +26,14 @@ def photographed(sources: list[PackedSet]) -> Sprite:
     # The outermost pixels are mixed with the old background.
     inner = cv2.erode((photo.labels[view] == number).view(np.uint8), np.ones((2, 2), np.uint8))
     color = photo.rgb[view].astype(np.float32)
-    if chance(0.4):
+    if chance(0.5):
         grey = color.mean(2, keepdims=True)
-        color = grey + uniform(0, 0.3) * (color - grey)
         brightest = np.percentile(grey[inner > 0], 85) if inner.any() else 255
-        color = uniform(238, 256) - (brightest - color) * uniform(0.15, 0.6)
+        pale = grey + uniform(0, 0.3) * (color - grey)
+        pale = uniform(236, 256) - (brightest - pale) * math.exp(uniform(-2.8, -0.6))
+        # A white body with a dark part is the hardest, since the part alone would make a plausible object.
+        kept = smooth_noise(*inner.shape[::-1], 3, 3) > random.choice((0.5, 9))
+        color = np.where(kept[..., None], color, pale).astype(np.float32)
     return color, cv2.GaussianBlur(inner.astype(np.float32), (3, 3), 0.6)
 
 
@@ -83,6 +87,7 @@ def cast_shadows(picture: Floats, coverage: Floats, color: Floats) -> None:
         picture += (projected(coverage, 0, -1) * fade)[..., None] * (projected(color, 0, -1) - picture)
     shadows = [
         projected(coverage, 0, 1, uniform(-10, 10), uniform(0, 10)),
+        projected(coverage, uniform(-0.6, 0.6), uniform(0.6, 1), uniform(-45, 45), uniform(-5, 15)),
         projected(coverage, uniform(-1.2, 1.2), uniform(0.05, 0.5), 0, uniform(-8, 2)),
         cv2.ellipse(
             np.zeros_like(coverage),
@@ -92,8 +97,8 @@ def cast_shadows(picture: Floats, coverage: Floats, color: Floats) -> None:
         ),
     ]
     for shadow in shadows:
-        if chance(0.4):
-            picture *= 1 - uniform(0.08, 0.6) * cv2.GaussianBlur(shadow, (0, 0), uniform(1.5, 10))[..., None]
+        if chance(0.3):
+            picture *= 1 - uniform(0.08, 0.6) * cv2.GaussianBlur(shadow, (0, 0), uniform(0.8, 9))[..., None]
 
 
 def studio_picture(sources: list[PackedSet]) -> tuple[Bytes, Bytes]:

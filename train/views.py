@@ -11,9 +11,9 @@ from arrays import Bytes, Flags, Floats, Rect, bounds_of, chance, resized
 from dataset import MEANING_SIDE, Photo
 from strokes import somewhere
 
-# Snug, usual, loose and careless boxes: the range of each side's margin, and how often they are drawn.
-BOX_MARGINS = ((-0.02, 0.03), (0, 0.11), (0, 0.45), (0.2, 4))
-BOX_SHARES = (20, 65, 13, 2)
+# Snug, usual and loose boxes: the range of each side's margin, and how often they are drawn.
+BOX_MARGINS = ((-0.02, 0.03), (0, 0.11), (0, 0.45))
+BOX_SHARES = (20, 67, 13)
 
 
 @dataclass

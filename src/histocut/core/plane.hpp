@@ -30,7 +30,7 @@ struct Plane {
   int height = 0;
 
   Plane() = default;
-  Plane(int columns, int rows, T value = T{})
+  Plane(int columns, int rows, const T& value = T{})
       : data(static_cast<size_t>(columns) * rows, value), width(columns), height(rows) {}
 
   T* row(int y) { return data.data() + static_cast<size_t>(y) * width; }
@@ -41,7 +41,7 @@ struct Plane {
   PlaneView<T> view() const { return {data, width, height}; }
   operator PlaneView<T>() const { return view(); }
 
-  void fill(const Rect& area, T value) {
+  void fill(const Rect& area, const T& value) {
     for (int y = area.top; y < area.bottom; ++y) std::fill_n(row(y) + area.left, area.width(), value);
   }
 

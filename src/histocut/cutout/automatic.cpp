@@ -21,7 +21,12 @@ CutoutResult automaticCut(const Pyramid& pyramid, const Evidence& evidence, cons
     result.mask = Mask(pyramid.bounds().width(), pyramid.bounds().height());
     result.mask.paste(found.mask, found.area.left, found.area.top);
   }
-  result.confidence = cue.confidence;
+  // A cut that has left the cue is no surer than their overlap.
+  const int level = coarsestLevel(cue.odds.area);
+  const Window view{level, atLevel(cue.odds.area, level)};
+  const double kept = agreement(toProbabilities(sampleCentres(result.mask, view)),
+                                toProbabilities(above(cue.odds.over(view, ruledOut))));
+  result.confidence = std::min(cue.confidence, kept);
   static_cast<Convergence&>(result) = std::move(found);
   return result;
 }

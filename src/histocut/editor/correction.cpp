@@ -16,7 +16,11 @@ using network::viewSide;
 class Correction {
  public:
   Correction(const Hints& hints, const Mask& mask, const Patch& stroke, uint8_t label)
-      : hints_(hints), mask_(mask), label_(label), side_(label == objectMark ? 255 : 0) {
+      : hints_(hints),
+        mask_(mask),
+        label_(label),
+        side_(label == objectMark ? 255 : 0),
+        object_(boundsOf(mask)) {
     Mask wrong = mask.crop(stroke.area);
     std::ranges::transform(
         wrong.data, stroke.values.data, wrong.data.begin(),
@@ -26,7 +30,8 @@ class Correction {
       seedBounds_ = seedBounds_.hull(seeds_.back());
     }
     // The box holds the object in, until a stroke says that it goes further.
-    if (hints.box && hints.box->hull(seedBounds_) != *hints.box) hints_.box.reset();
+    if (hints.box && hints.box->hull(label == objectMark ? seedBounds_ : object_) != *hints.box)
+      hints_.box.reset();
   }
 
   bool isNeeded() const { return !seeds_.empty(); }
@@ -66,10 +71,9 @@ class Correction {
   /// The whole object, unless the stroke is so near its boundary that the mistake would be lost in that view.
   Rect firstArea() const {
     const Rect image = mask_.bounds();
-    const Rect object = boundsOf(mask_);
-    if (object.empty()) return image;
-    const Rect whole = hints_.box ? framed(hints_.box->hull(object), boxMargin, image)
-                                  : framed(object.hull(seedBounds_), answerMargin, image);
+    if (object_.empty()) return image;
+    const Rect whole = hints_.box ? framed(hints_.box->hull(object_), boxMargin, image)
+                                  : framed(object_.hull(seedBounds_), answerMargin, image);
 
     const int level = levelWithin(whole, viewSide * viewSide);
     const Window window{level, atLevel(whole, level)};
@@ -115,6 +119,7 @@ class Correction {
   const Mask& mask_;
   uint8_t label_;
   uint8_t side_;
+  Rect object_;              ///< The bounds of the mask.
   std::vector<Rect> seeds_;  ///< The runs of the stroke that are on the wrong side.
   Rect seedBounds_;
 };

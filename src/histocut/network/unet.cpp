@@ -70,8 +70,10 @@ Plane<float> answer(const Question& question, Team& team) {
   const Tensor output = Pass(layers, team).run(features(question));
   Plane<float> odds(2 * output.side(), 2 * output.side());
   for (int y = 0; y < odds.height; ++y) {
-    for (int x = 0; x < odds.width; ++x)
-      odds(x, y) = static_cast<float>(output.at(x / 2, y / 2)[y % 2 * 2 + x % 2]) / one;
+    for (int x = 0; x < odds.width; ++x) {
+      const int16_t value = output.at(x / 2, y / 2)[y % 2 * 2 + x % 2];
+      odds(x, y) = static_cast<float>(value) / one;
+    }
   }
   return odds;
 }

@@ -33,8 +33,8 @@ void keepAsPrior(Plane<Value> values, Evidence& evidence) {
 }
 
 /// Bytes that are all 0 or 1 mean a mask, and not probabilities of at most 1/255.
-void widenBinaryPrior(Evidence& evidence) {
-  const auto* bytes = std::get_if<PlaneView<uint8_t>>(&*evidence.prior);
+void widenBinaryPrior(const Prior& prior, Evidence& evidence) {
+  const auto* bytes = std::get_if<PlaneView<uint8_t>>(&prior);
   if (bytes != nullptr && marksPresent(*bytes) == 1)
     keepAsPrior(whereMarked({*bytes, bytes->bounds()}, 1), evidence);
 }
@@ -77,7 +77,7 @@ Evidence readEvidence(const ImageView& image, const CutoutOptions& options) {
   if (options.prior) {
     std::visit([](const auto& prior) { requirePrior(prior); }, *options.prior);
     evidence.prior = options.prior;
-    widenBinaryPrior(evidence);
+    widenBinaryPrior(*options.prior, evidence);
   }
   if (options.method == CutoutMethod::Auto && options.marks.empty() && options.strokes.empty())
     return evidence;

@@ -19,10 +19,13 @@ struct Cue {
   double confidence = 0;       ///< An estimate of the cue's intersection over union with what was meant.
 };
 
+/// An answer is likely to be right if the network is sure of its pixels, and its guess had said the same.
+inline double confidenceIn(const View& odds, const Plane<float>& guess) {
+  const Plane<float> found = toProbabilities(above(odds.values));
+  return (agreement(found, toProbabilities(odds.values)) + agreement(found, guess)) / 2;
+}
+
 /// Finds the object with a few looks of the network, each of which frames the answer of the one before.
 Cue locate(const Hints& hints, Team& team, const Progress& progress);
-
-/// Rules out the pieces of the object that none of its marks touch.
-void keepMarkedPieces(View& odds, const Hints& hints);
 
 }  // namespace histocut::region

@@ -10,27 +10,16 @@ namespace histocut::region {
 namespace {
 
 constexpr int mostLooks = 5;
+/// A piece counts if its log-odds somewhere reach this share of the highest.
+constexpr float firmShare = 0.25F;
 /// The log-odds above which a pixel is kept in the next view.
 constexpr float possibleOdds = -1;
-/// An answer to marks that is less confident than the first gives way to a closer one above the second.
+/// An answer that is less confident than the first of these gives way to another that is above the second.
 constexpr double doubtful = 0.7;
 constexpr double convincing = 0.85;
 
-/// The soft intersection over union of two planes of probabilities.
-double agreement(const Plane<float>& a, const Plane<float>& b) {
-  float both = 0;
-  float either = 1e-3F;
-  for (size_t i = 0; i < a.data.size(); ++i) {
-    both += std::min(a.data[i], b.data[i]);
-    either += std::max(a.data[i], b.data[i]);
-  }
-  return both / either;
-}
-
-/// An answer is likely to be right if the network is sure of its pixels, and had said the same before.
-double confidenceIn(const View& odds, const Plane<float>& guess) {
-  const Plane<float> found = toProbabilities(above(odds.values));
-  return (agreement(found, toProbabilities(odds.values)) + agreement(found, guess)) / 2;
+bool hasOnlyMarks(const Hints& hints) {
+  return !hints.box && !hints.prior && !hints.marks.boundsOf(hints.label).empty();
 }
 
 /// The user expects an object, so where no pixel is likely, the likeliest ones stand for it.
@@ -40,6 +29,35 @@ void favourSomething(View& odds) {
   if (threshold < hopeless) return;
   const float shift = quickLog((1 - threshold) / threshold);
   for (float& value : odds.values.data) value += shift;
+}
+
+Mask objectMarksIn(const View& view, const Hints& hints) {
+  const Plane<uint8_t> marks =
+      hints.marks.seenBy(hints.label, view.area, view.values.width, view.values.height);
+  return dilated(whereMarked(marks, objectMark), 1);
+}
+
+/// Rules out the pieces of the object that hold no seed.
+void keepPieces(View& odds, const Mask& seeds) {
+  const Mask found = above(odds.values);
+  Mask kept = found;
+  keepPiecesTouching(kept, seeds);
+  if (kept == found) return;
+  const Mask near = dilated(kept, 2);
+  for (size_t i = 0; i < near.data.size(); ++i) {
+    if (near.data[i] == 0 || found.data[i] != kept.data[i]) odds.values.data[i] = ruledOut;
+  }
+}
+
+/// With marks alone, the object is what they touch. Otherwise a piece may also count by being nearly as
+/// likely, somewhere, as the likeliest.
+void dropStrayPieces(View& odds, const Hints& hints) {
+  Mask seeds = objectMarksIn(odds, hints);
+  if (!hasOnlyMarks(hints)) {
+    const Mask firm = above(odds.values, firmShare * std::ranges::max(odds.values.data));
+    std::ranges::transform(seeds.data, firm.data, seeds.data.begin(), std::bit_or());
+  }
+  keepPieces(odds, seeds);
 }
 
 /// The area that the next look should have, after this answer.
@@ -53,17 +71,13 @@ Rect nextArea(const Hints& hints, const View& odds) {
   return 3 * closer.area() < odds.area.area() ? closer : odds.area;
 }
 
-bool hasOnlyMarks(const Hints& hints) {
-  return !hints.box && !hints.prior && !hints.marks.boundsOf(hints.label).empty();
-}
-
 /// Looks at an area, and then at each answer in turn until the view holds the object at a good size.
 Cue follow(const Hints& hints, const Rect& first, Team& team, const Progress& progress) {
   Cue cue{look(hints, first, {}, Mirror::Both, team)};
   for (int looks = 1;; ++looks) {
     progress.report(static_cast<double>(looks) / mostLooks);
     favourSomething(cue.odds);
-    if (hasOnlyMarks(hints)) keepMarkedPieces(cue.odds, hints);
+    dropStrayPieces(cue.odds, hints);
     const Rect area = nextArea(hints, cue.odds);
     const bool isSmall = 5 * area.area() < 2 * cue.odds.area.area();
     const bool isCutOff = !hints.box && cue.odds.cutsOff(above(cue.odds.values), hints.pyramid.bounds());
@@ -72,15 +86,6 @@ Cue follow(const Hints& hints, const Rect& first, Team& team, const Progress& pr
     cue.odds = look(hints, area, guess, Mirror::No, team);
     cue.confidence = confidenceIn(cue.odds, guess);
   }
-}
-
-/// A prior is the guess for a single look.
-Cue followPrior(const Hints& hints, const Rect& area, Team& team) {
-  const Plane<float> guess = priorGuess(hints, area);
-  Cue cue{look(hints, area, guess, Mirror::Both, team)};
-  addPrior(cue, hints, guess);
-  cue.confidence = confidenceIn(cue.odds, toProbabilities(above(guess, 0.5F)));
-  return cue;
 }
 
 /// An object of a few of the network's pixels is lost in a look at the whole photo, whose answer is then
@@ -96,12 +101,19 @@ Cue lookCloser(Cue distant, const Hints& hints, Team& team) {
   return distant;
 }
 
+/// The network expects an object to fill its box. If that leaves it doubtful, the box may be very loose, and
+/// hold a subject as a photo does.
+Cue lookWithin(Cue filling, const Hints& hints, const Rect& box, Team& team) {
+  Cue cue = follow({hints.pyramid, hints.marks, hints.label}, box, team, {});
+  const bool isInside = box.hull(cue.odds.groundOf(above(cue.odds.values))) == box;
+  return isInside && cue.confidence > convincing ? std::move(cue) : std::move(filling);
+}
+
 /// Object marks outside the box add what they lie on.
 void addMarkedOutside(Cue& cue, const Hints& hints, Team& team, const Progress& progress) {
   const LabelMarks marks = hints.marks.without(hints.label, cue.limits[0]);
   const Hints outside{hints.pyramid, marks, hints.label};
   View more = locate(outside, team, progress).odds;
-  keepMarkedPieces(more, outside);
   const Rect object = more.groundOf(dilated(above(more.values), 2)).hull(marks.boundsOf(hints.label));
   cue.limits.push_back(object);
   const Rect area = cue.odds.area.hull(framed(object, boxMargin, hints.pyramid.bounds()));
@@ -112,27 +124,14 @@ void addMarkedOutside(Cue& cue, const Hints& hints, Team& team, const Progress& 
 
 }  // namespace
 
-void keepMarkedPieces(View& odds, const Hints& hints) {
-  const auto [width, height] = std::pair(odds.values.width, odds.values.height);
-  const Mask found = above(odds.values);
-  Mask kept = found;
-  keepPiecesTouching(
-      kept, dilated(whereMarked(hints.marks.seenBy(hints.label, odds.area, width, height), objectMark), 1));
-  if (kept == found) return;
-  const Mask near = dilated(kept, 2);
-  for (size_t i = 0; i < near.data.size(); ++i) {
-    if (near.data[i] == 0 || found.data[i] != kept.data[i]) odds.values.data[i] = ruledOut;
-  }
-}
-
 Cue locate(const Hints& hints, Team& team, const Progress& progress) {
   const Rect image = hints.pyramid.bounds();
-  const Rect first = hints.box     ? framed(*hints.box, boxMargin, image)
-                     : hints.prior ? priorArea(hints)
-                                   : image;
-  Cue cue = hints.prior ? followPrior(hints, first, team) : follow(hints, first, team, progress.part(0, 0.9));
+  const Rect first = hints.box ? framed(*hints.box, boxMargin, image) : image;
+  Cue cue = hints.prior ? followPrior(hints, *hints.prior, team)
+                        : follow(hints, first, team, progress.part(0, 0.9));
   if (hasOnlyMarks(hints) && cue.confidence < doubtful) return lookCloser(std::move(cue), hints, team);
   if (hints.box) {
+    if (!hints.prior && cue.confidence < doubtful) cue = lookWithin(std::move(cue), hints, *hints.box, team);
     cue.limits = {*hints.box};
     if (hints.box->hull(hints.marks.boundsOf(hints.label)) != *hints.box)
       addMarkedOutside(cue, hints, team, progress.part(0.9, 1));

@@ -113,26 +113,32 @@ void matchCoverage(Cue& cue, const Plane<float>& said, const Rect& priorSize, co
   }
 }
 
-}  // namespace
-
-Rect priorArea(const Hints& hints) {
+/// The area to look at: the box, or else the prior's object, with a margin.
+Rect priorArea(const Hints& hints, const Prior& prior) {
   constexpr double margin = 0.15;
   const Rect image = hints.pyramid.bounds();
-  const Rect cells = std::visit([](const auto& plane) { return likelyBounds(plane); }, *hints.prior);
-  const Rect object = cellsTouching(cells, sizeOf(*hints.prior), image);
+  if (hints.box) return framed(*hints.box, boxMargin, image);
+  const Rect cells = std::visit([](const auto& plane) { return likelyBounds(plane); }, prior);
+  const Rect object = cellsTouching(cells, sizeOf(prior), image);
   // A mark beyond the prior may be on something of any size.
   const bool holdsAll = !object.empty() && object.hull(hints.marks.boundsOf(hints.label)) == object;
   return holdsAll ? framed(object, margin, image) : image;
 }
 
-Plane<float> priorGuess(const Hints& hints, const Rect& area) {
+/// The prior's probabilities on the network's grid over an area.
+Plane<float> priorGuess(const Hints& hints, const Prior& prior, const Rect& area) {
   const int level = levelWithin(area, 4 * viewSide * viewSide);
   const Window window{level, atLevel(area, level)};
-  const Plane<float> probabilities = samplePrior(*hints.prior, hints.pyramid.bounds(), window);
+  const Plane<float> probabilities = samplePrior(prior, hints.pyramid.bounds(), window);
   return resample(probabilities, window.ground(), area, viewSide, viewSide);
 }
 
-void addPrior(Cue& cue, const Hints& hints, const Plane<float>& guess) {
+}  // namespace
+
+Cue followPrior(const Hints& hints, const Prior& prior, Team& team) {
+  const Rect area = priorArea(hints, prior);
+  const Plane<float> guess = priorGuess(hints, prior, area);
+  Cue cue{look(hints, area, guess, Mirror::Both, team)};
   View& odds = cue.odds;
   const Mask before = above(guess, 0.5F);
   Mask contradicted = before;
@@ -150,11 +156,13 @@ void addPrior(Cue& cue, const Hints& hints, const Plane<float>& guess) {
     const float firm = said - std::clamp(said, -nearOutline, nearOutline);
     odds.values.data[i] += weight * firm * cue.priorShare.values.data[i];
   }
-  if (followsEdges(*hints.prior, hints.pyramid, odds.area)) {
-    cue.exactPrior = hints.prior;
+  if (followsEdges(prior, hints.pyramid, odds.area)) {
+    cue.exactPrior = prior;
   } else {
-    matchCoverage(cue, guess, sizeOf(*hints.prior), hints.pyramid.bounds());
+    matchCoverage(cue, guess, sizeOf(prior), hints.pyramid.bounds());
   }
+  cue.confidence = confidenceIn(odds, toProbabilities(before));
+  return cue;
 }
 
 }  // namespace histocut::region

@@ -7,14 +7,8 @@
 /// network's log-odds. And if its outline is already on the photo's edges, it counts pixel by pixel.
 namespace histocut::region {
 
-/// The area to look at: the prior's object and the object's marks, with a margin.
-Rect priorArea(const Hints& hints);
-
-/// The prior's probabilities on the network's grid over an area.
-Plane<float> priorGuess(const Hints& hints, const Rect& area);
-
-/// Adds the prior to the network's answer, except where that has changed it because of a mark.
-void addPrior(Cue& cue, const Hints& hints, const Plane<float>& guess);
+/// The network's answer with the prior as its guess, plus the prior wherever no mark has changed it.
+Cue followPrior(const Hints& hints, const Prior& prior, Team& team);
 
 /// The log-odds of a prior's probability, which is never believed beyond 99%.
 inline float priorOdds(float probability) {

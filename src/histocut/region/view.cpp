@@ -44,6 +44,16 @@ Plane<float> toProbabilities(Plane<float> odds) {
   return odds;
 }
 
+double agreement(const Plane<float>& a, const Plane<float>& b) {
+  float both = 0;
+  float either = 1e-3F;
+  for (size_t i = 0; i < a.data.size(); ++i) {
+    both += std::min(a.data[i], b.data[i]);
+    either += std::max(a.data[i], b.data[i]);
+  }
+  return both / either;
+}
+
 Rect framed(const Rect& object, double margin, const Rect& limit) {
   // The network needs some surroundings on every side, even of a tiny or a very thin object.
   const int least = 4 + roundTo(margin * std::max(object.width(), object.height()) / 5);

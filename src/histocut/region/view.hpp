@@ -34,6 +34,9 @@ Plane<float> toProbabilities(const Mask& mask);
 /// From log-odds.
 Plane<float> toProbabilities(Plane<float> odds);
 
+/// The intersection over union of two planes of probabilities; 0 if both are empty.
+double agreement(const Plane<float>& a, const Plane<float>& b);
+
 /// An object's bounds with a margin on each side, as a share of its size, kept within `limit`.
 Rect framed(const Rect& object, double margin, const Rect& limit);
 

@@ -131,7 +131,6 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
   };
   for (size_t i = 0; i < objects.size(); ++i) {
     objects[i].cue = locate(hintsOf(objects[i]), team, shareOf(i, 0, 0.5));
-    if (!objects[i].box) keepMarkedPieces(objects[i].cue.odds, hintsOf(objects[i]));
   }
   // Where two claim a pixel equally, the smaller tends to be in front, so it goes first.
   std::ranges::stable_sort(objects, {}, [](const Object& object) { return object.cue.odds.area.area(); });
