@@ -15,7 +15,7 @@ export default async function benchmark(data) {
     return failure ?? `${significant(milliseconds)} (${megabytes.toFixed(0)})`;
   };
   const [growth, hard] = [[], []];
-  for (const call of Object.keys(calls)) {
+  for (const call of Object.keys(calls).filter((name) => name.match(process.env.BENCH_CALLS ?? ''))) {
     const row = { call };
     for (const size of Object.keys(sizes)) {
       if (size !== '24 MP' || !notForPhotos.test(call)) row[size] = await cell(call, 'photo', size);

@@ -7,11 +7,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import cv2
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, distributed
+from torch.multiprocessing import spawn
 from torch.nn import functional
 
 from dataset import MEANING_WIDTH, PackedSet
@@ -91,6 +93,67 @@ def starting_point(checkpoint: Path, weights: Path | None, simulator: Simulator)
     return network, 0
 
 
+def share_gradients(network: Network) -> None:
+    """Sums them over the processes. Neither optimiser depends on their scale."""
+    gradients = [weight.grad for weight in network.parameters() if weight.grad is not None]
+    joined = torch.cat([gradient.flatten() for gradient in gradients])
+    distributed.all_reduce(joined)
+    for gradient, part in zip(gradients, joined.split([g.numel() for g in gradients]), strict=True):
+        gradient.copy_(part.view(gradient.shape))
+
+
+def train(rank: int, args: argparse.Namespace, meeting: str) -> None:
+    cv2.setNumThreads(1)
+    torch.set_num_threads(1)
+    torch.manual_seed(1)
+    distributed.init_process_group("gloo", meeting, world_size=args.processes, rank=rank)
+
+    random.seed(1)  # All processes must start from the same network.
+    np.random.seed(1)
+    simulator = read_sets(args.work, args.mix)
+    checkpoint = args.work / args.checkpoint
+    network, done = starting_point(checkpoint, args.weights, simulator)
+    network = network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    matrices = [layer.conv.weight for layer in network.layers()[1:]]
+    others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
+    muon, adam = Muon(matrices, decay=0.05), torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
+    random.seed(done + rank)
+    np.random.seed(done + rank)
+
+    assess_quickly = torch.compile(assess, dynamic=False)
+    lessons: list[Lesson] = []
+    losses: list[tuple[float, float]] = []
+    for step in range(1, args.steps + 1):
+        rate = float(np.interp(step, (0, args.steps), args.rate)) * min(1, step / WARM_UP)
+        teaching = float(np.interp(step, (0, args.steps), args.teaching))
+        lessons += [simulator.lesson(args.side) for _ in range(BATCH - len(lessons))]
+        network.zero_grad()
+        with rounded_weights(network) if args.rounded else nullcontext(), torch.enable_grad():
+            loss, likeness, answers = assess_quickly(network, *tensors(lessons))
+            (loss - teaching * likeness).backward()  # type: ignore[no-untyped-call]
+        share_gradients(network)
+        adam.param_groups[0]["lr"] = rate
+        adam.step()
+        muon.step(rate)
+        # Lessons that allow a closer look are the likelier to be followed up.
+        chosen = sorted(range(BATCH), key=lambda i: random.random() * (0.6 if lessons[i].view else 1))[
+            :FOLLOW_UPS
+        ]
+        lessons = [follow_up(lessons[i], answers[i].numpy()) for i in chosen]
+        losses.append((loss.item(), likeness.item()))
+        if rank == 0 and (step % SAVE_EVERY == 0 or step == args.steps):
+            (mean, like), minutes = np.mean(losses, 0), time.process_time() / 60
+            print(
+                f"step {done + step}, loss {mean:.4f}, likeness {like:.3f}, {minutes:.1f} minutes",
+                flush=True,
+            )
+            losses.clear()
+            torch.save(
+                {"network": network.state_dict(), "steps": done + step}, checkpoint.with_suffix(".new")
+            )
+            checkpoint.with_suffix(".new").replace(checkpoint)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder of pack.py's sets, and of the checkpoint")
@@ -106,53 +169,12 @@ def main() -> None:
     )
     parser.add_argument("--side", type=int, default=SIDE, help="smaller views make early stages quicker")
     parser.add_argument("--rounded", action="store_true", help="train the weights as they will be stored")
-    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument(
+        "--processes", type=int, default=1, help="each takes a core, and adds a batch to a step"
+    )
     args = parser.parse_args()
-    cv2.setNumThreads(1)
-    torch.set_num_threads(args.threads)
-    torch.manual_seed(1)
-
-    simulator = read_sets(args.work, args.mix)
-    checkpoint = args.work / args.checkpoint
-    network, done = starting_point(checkpoint, args.weights, simulator)
-    network = network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    matrices = [layer.conv.weight for layer in network.layers()[1:]]
-    others = [p for p in network.parameters() if all(p is not matrix for matrix in matrices)]
-    muon, adam = Muon(matrices, decay=0.05), torch.optim.Adam(others, betas=(0.9, 0.99), fused=True)
-    random.seed(done)
-    np.random.seed(done)
-
-    assess_quickly = torch.compile(assess, dynamic=False)
-    lessons: list[Lesson] = []
-    losses: list[tuple[float, float]] = []
-    for step in range(1, args.steps + 1):
-        rate = float(np.interp(step, (0, args.steps), args.rate)) * min(1, step / WARM_UP)
-        teaching = float(np.interp(step, (0, args.steps), args.teaching))
-        lessons += [simulator.lesson(args.side) for _ in range(BATCH - len(lessons))]
-        network.zero_grad()
-        with rounded_weights(network) if args.rounded else nullcontext(), torch.enable_grad():
-            loss, likeness, answers = assess_quickly(network, *tensors(lessons))
-            (loss - teaching * likeness).backward()  # type: ignore[no-untyped-call]
-        adam.param_groups[0]["lr"] = rate
-        adam.step()
-        muon.step(rate)
-        # Lessons that allow a closer look are the likelier to be followed up.
-        chosen = sorted(range(BATCH), key=lambda i: random.random() * (0.6 if lessons[i].view else 1))[
-            :FOLLOW_UPS
-        ]
-        lessons = [follow_up(lessons[i], answers[i].numpy()) for i in chosen]
-        losses.append((loss.item(), likeness.item()))
-        if step % SAVE_EVERY == 0 or step == args.steps:
-            (mean, like), minutes = np.mean(losses, 0), time.process_time() / 60
-            print(
-                f"step {done + step}, loss {mean:.4f}, likeness {like:.3f}, {minutes:.1f} core-minutes",
-                flush=True,
-            )
-            losses.clear()
-            torch.save(
-                {"network": network.state_dict(), "steps": done + step}, checkpoint.with_suffix(".new")
-            )
-            checkpoint.with_suffix(".new").replace(checkpoint)
+    with TemporaryDirectory() as folder:
+        spawn(train, (args, f"file://{folder}/meeting"), args.processes)
 
 
 if __name__ == "__main__":

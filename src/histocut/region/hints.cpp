@@ -54,6 +54,7 @@ View look(const Hints& hints, const Rect& area, Plane<float> guess, Mirror mirro
                              .marks = hints.marks.seenBy(hints.label, area, viewSide, viewSide),
                              .guess = std::move(guess)};
   if (hints.box) question.box = cellsTouching(*hints.box, area, question.marks.bounds());
+  if (mirror == Mirror::Yes) return {area, mirroredAnswer(std::move(question), team)};
   Plane<float> odds = network::answer(question, team);
   if (mirror == Mirror::Both) {
     std::ranges::transform(odds.data, mirroredAnswer(std::move(question), team).data, odds.data.begin(),

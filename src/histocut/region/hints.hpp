@@ -25,7 +25,7 @@ struct Hints {
 inline constexpr double boxMargin = 0.11;
 inline constexpr double answerMargin = 0.3;
 
-enum class Mirror { No, Both };
+enum class Mirror { No, Yes, Both };
 
 /// The network's log-odds of object in an area of the photo. `guess` holds probabilities on the network's
 /// grid, or nothing. The mean of the answers to a view and to its mirror image is better than either.

@@ -21,6 +21,11 @@ void dropNewPieces(Mask& mask, const Mask& before) {
   gaps.paintAllBut(gaps.touching(inverted(before)), mask, 255);
 }
 
+/// The value of the cell that a tile surrounds.
+uint8_t& cellOf(const Rect& tile, Mask& cells) {
+  return cells((tile.left + overlap) / cellSize, (tile.top + overlap) / cellSize);
+}
+
 }  // namespace
 
 LevelCut::LevelCut(const RegionEnergy& energy, const Window& window, Mask& mask, const Plane<uint8_t>& marks,
@@ -72,10 +77,8 @@ LevelCut::Change LevelCut::cut(const Rect& tile, bool nearBoundaryOnly) {
 
   // The tile's rim is held, where the mask goes on beyond it.
   Mask free(tile.width(), tile.height());
-  free.fill(
-      Rect{tile.left == 0 ? 0 : 1, tile.top == 0 ? 0 : 1, free.width - (tile.right == mask_.width ? 0 : 1),
-           free.height - (tile.bottom == mask_.height ? 0 : 1)},
-      255);
+  free.fill({tile.left == 0 ? 0 : 1, tile.top == 0 ? 0 : 1, free.width - (tile.right == mask_.width ? 0 : 1),
+             free.height - (tile.bottom == mask_.height ? 0 : 1)}, 255);
   Mask band(free.width, free.height, 255);
   if (nearBoundaryOnly) {
     std::ranges::transform(dilated(before, bandRadius).data, dilated(inverted(before), bandRadius).data,
@@ -88,8 +91,9 @@ LevelCut::Change LevelCut::cut(const Rect& tile, bool nearBoundaryOnly) {
     free.data[i] &= (band.data[i] | (favoured.data[i] ^ side)) & (fixed.data[i] == unmarked ? 255 : 0);
     fixed.data[i] = free.data[i] != 0 ? unmarked : side != 0 ? objectMark : backgroundMark;
   }
-  const Rect busy = boundsOf(free).grown(1).intersection(free.bounds());
-  if (boundsOf(free).empty()) return {};
+  const Rect open = boundsOf(free);
+  if (open.empty()) return {};
+  const Rect busy = open.grown(1).intersection(free.bounds());
 
   Mask after = before;
   after.paste(energy_.graph(window_.level, pixels.crop(busy)).solve(gains.crop(busy), fixed.crop(busy)),
@@ -153,7 +157,7 @@ void LevelCut::cutTiles(const Progress& progress) {
     Mask wanted = none;
     for (const Rect& tile : tiles) {
       wanted.fill(cellsOver(tile), 255);
-      visited((tile.left + overlap) / cellSize, (tile.top + overlap) / cellSize) = 255;
+      cellOf(tile, visited) = 255;
     }
     fitHistograms(wanted);
     std::vector<Change> changes(tiles.size());
@@ -164,7 +168,7 @@ void LevelCut::cutTiles(const Progress& progress) {
       record(changes[i]);
       if (changes[i].pixels > 0) cells.fill(cellsOver(changes[i].bounds), 255);
       if (changes[i].pixels >= muchChange)
-        waiting_((tiles[i].left + overlap) / cellSize, (tiles[i].top + overlap) / cellSize) = 255;
+        cellOf(tiles[i], waiting_) = 255;
     }
     for (size_t i = 0; i < cells.data.size(); ++i) cells.data[i] &= ~visited.data[i];
   }

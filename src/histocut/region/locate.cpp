@@ -9,14 +9,17 @@
 namespace histocut::region {
 namespace {
 
+/// Looks go on to the usual number unless the confidence is steady, and beyond it while the view must change.
+constexpr int usualLooks = 3;
 constexpr int mostLooks = 5;
+constexpr double steady = 0.93;
 /// A piece counts if its log-odds somewhere reach this share of the highest.
 constexpr float firmShare = 0.25F;
 /// The log-odds above which a pixel is kept in the next view.
 constexpr float possibleOdds = -1;
 /// An answer that is less confident than the first of these gives way to another that is above the second.
-constexpr double doubtful = 0.7;
-constexpr double convincing = 0.85;
+constexpr double doubtful = 0.8;
+constexpr double convincing = 0.9;
 
 bool hasOnlyMarks(const Hints& hints) {
   return !hints.box && !hints.prior && !hints.marks.boundsOf(hints.label).empty();
@@ -72,8 +75,9 @@ Rect nextArea(const Hints& hints, const View& odds) {
 }
 
 /// Looks at an area, and then at each answer in turn until the view holds the object at a good size.
+/// Every other look is at the mirror image, where the network makes other mistakes.
 Cue follow(const Hints& hints, const Rect& first, Team& team, const Progress& progress) {
-  Cue cue{look(hints, first, {}, Mirror::Both, team)};
+  Cue cue{look(hints, first, {}, hints.box ? Mirror::No : Mirror::Both, team)};
   for (int looks = 1;; ++looks) {
     progress.report(static_cast<double>(looks) / mostLooks);
     favourSomething(cue.odds);
@@ -81,9 +85,10 @@ Cue follow(const Hints& hints, const Rect& first, Team& team, const Progress& pr
     const Rect area = nextArea(hints, cue.odds);
     const bool isSmall = 5 * area.area() < 2 * cue.odds.area.area();
     const bool isCutOff = !hints.box && cue.odds.cutsOff(above(cue.odds.values), hints.pyramid.bounds());
-    if (looks == mostLooks || (looks > 1 && !isSmall && !isCutOff)) return cue;
+    const bool isSteady = cue.confidence > steady || looks >= usualLooks;
+    if (looks == mostLooks || (isSteady && !isSmall && !isCutOff)) return cue;
     const Plane<float> guess = toProbabilities(cue.odds.movedTo(area, ruledOut).values);
-    cue.odds = look(hints, area, guess, Mirror::No, team);
+    cue.odds = look(hints, area, guess, looks % 2 == 1 ? Mirror::Yes : Mirror::No, team);
     cue.confidence = confidenceIn(cue.odds, guess);
   }
 }
@@ -101,10 +106,14 @@ Cue lookCloser(Cue distant, const Hints& hints, Team& team) {
   return distant;
 }
 
-/// The network expects an object to fill its box. If that leaves it doubtful, the box may be very loose, and
-/// hold a subject as a photo does.
+/// The network expects an object to fill its box. If that leaves it doubtful, or the box is the whole photo,
+/// the box may be very loose, and hold a subject as a photo does.
 Cue lookWithin(Cue filling, const Hints& hints, const Rect& box, Team& team) {
-  Cue cue = follow({hints.pyramid, hints.marks, hints.label}, box, team, {});
+  const Hints unboxed{hints.pyramid, hints.marks, hints.label};
+  // One look is enough to tell the many boxes whose object is just hard.
+  const View glance = look(unboxed, box, {}, Mirror::No, team);
+  if (agreement(toProbabilities(above(glance.values)), toProbabilities(glance.values)) < doubtful) return filling;
+  Cue cue = follow(unboxed, box, team, {});
   const bool isInside = box.hull(cue.odds.groundOf(above(cue.odds.values))) == box;
   return isInside && cue.confidence > convincing ? std::move(cue) : std::move(filling);
 }
@@ -131,7 +140,8 @@ Cue locate(const Hints& hints, Team& team, const Progress& progress) {
                         : follow(hints, first, team, progress.part(0, 0.9));
   if (hasOnlyMarks(hints) && cue.confidence < doubtful) return lookCloser(std::move(cue), hints, team);
   if (hints.box) {
-    if (!hints.prior && cue.confidence < doubtful) cue = lookWithin(std::move(cue), hints, *hints.box, team);
+    const bool saysLittle = cue.confidence < doubtful || 20 * hints.box->area() > 19 * image.area();
+    if (!hints.prior && saysLittle) cue = lookWithin(std::move(cue), hints, *hints.box, team);
     cue.limits = {*hints.box};
     if (hints.box->hull(hints.marks.boundsOf(hints.label)) != *hints.box)
       addMarkedOutside(cue, hints, team, progress.part(0.9, 1));

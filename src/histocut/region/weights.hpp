@@ -8,10 +8,10 @@ namespace histocut::region {
 /// those of the first group.
 struct Weights {
   float sureObject = 8;         ///< The cue's log-odds count up to this for the object,
-  float sureBackground = 2.4F;  ///< and up to this against it.
+  float sureBackground = 1.7F;  ///< and up to this against it.
   float detail = 1.1F;          ///< Of colours that are finer than the network sees.
   float local = 0.6F;           ///< Of the cells' histograms.
-  float borrowed = 20;          ///< How many pixels of each cell the view's histograms count for.
+  float borrowed = 40;          ///< How many pixels of each cell the view's histograms count for.
   float boundary = 4.2F;        ///< Of a pixel's length of boundary in flat colour,
   float edgeFloor = 0.03F;      ///< and the share of that left along the strongest edge.
   float edgeSpread = 5;         ///< The squared contrast, over its mean, at which the rest falls to 1 / e.
