@@ -23,7 +23,7 @@ struct Hints {
 /// The margins that a look leaves around a box and around an object, as shares of their size. Training has
 /// the like.
 inline constexpr double boxMargin = 0.11;
-inline constexpr double answerMargin = 0.3;
+inline constexpr double answerMargin = 0.22;
 
 enum class Mirror { No, Yes, Both };
 

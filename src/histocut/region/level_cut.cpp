@@ -78,7 +78,8 @@ LevelCut::Change LevelCut::cut(const Rect& tile, bool nearBoundaryOnly) {
   // The tile's rim is held, where the mask goes on beyond it.
   Mask free(tile.width(), tile.height());
   free.fill({tile.left == 0 ? 0 : 1, tile.top == 0 ? 0 : 1, free.width - (tile.right == mask_.width ? 0 : 1),
-             free.height - (tile.bottom == mask_.height ? 0 : 1)}, 255);
+             free.height - (tile.bottom == mask_.height ? 0 : 1)},
+            255);
   Mask band(free.width, free.height, 255);
   if (nearBoundaryOnly) {
     std::ranges::transform(dilated(before, bandRadius).data, dilated(inverted(before), bandRadius).data,
@@ -167,8 +168,7 @@ void LevelCut::cutTiles(const Progress& progress) {
     for (size_t i = 0; i < tiles.size(); ++i) {
       record(changes[i]);
       if (changes[i].pixels > 0) cells.fill(cellsOver(changes[i].bounds), 255);
-      if (changes[i].pixels >= muchChange)
-        cellOf(tiles[i], waiting_) = 255;
+      if (changes[i].pixels >= muchChange) cellOf(tiles[i], waiting_) = 255;
     }
     for (size_t i = 0; i < cells.data.size(); ++i) cells.data[i] &= ~visited.data[i];
   }

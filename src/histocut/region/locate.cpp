@@ -112,7 +112,8 @@ Cue lookWithin(Cue filling, const Hints& hints, const Rect& box, Team& team) {
   const Hints unboxed{hints.pyramid, hints.marks, hints.label};
   // One look is enough to tell the many boxes whose object is just hard.
   const View glance = look(unboxed, box, {}, Mirror::No, team);
-  if (agreement(toProbabilities(above(glance.values)), toProbabilities(glance.values)) < doubtful) return filling;
+  if (agreement(toProbabilities(above(glance.values)), toProbabilities(glance.values)) < doubtful)
+    return filling;
   Cue cue = follow(unboxed, box, team, {});
   const bool isInside = box.hull(cue.odds.groundOf(above(cue.odds.values))) == box;
   return isInside && cue.confidence > convincing ? std::move(cue) : std::move(filling);
