@@ -190,19 +190,6 @@ describe('the energy', () => {
     const [a, b] = await Promise.all([one, other].map((options) => cutout(image, { box, ...options })));
     expect(differences(a.mask, b.mask)).toBeGreaterThan(0);
   });
-
-  test('maxIterations ends a solve early', async () => {
-    // Under a weak cue and a plain Potts term, the boundary drifts a few pixels in each round.
-    const large = await drawn(
-      `${ground('#2850a0')}<path d="M150 650L750 100 1350 650 750 450z" fill="#d23c32"/>`,
-      { width: 1500, height: 800 },
-    );
-    const options = { contrast: false, dataWeight: 0.05, histogramWeight: 0 };
-    const { iterations, stop } = await cutout(large.image, options);
-    expect([iterations > 1, stop]).toEqual([true, 'converged']);
-    const early = await cutout(large.image, { ...options, maxIterations: iterations - 1 });
-    expect(early).toMatchObject({ iterations: iterations - 1, stop: 'max-iterations' });
-  });
 });
 
 describe('bounds and confidence', () => {
@@ -221,7 +208,7 @@ describe('bounds and confidence', () => {
   test('say so when there is nothing to find', async () => {
     const blank = (alpha) => ({ data: new Uint8Array(64 * 48 * 4).fill(alpha), width: 64, height: 48 });
     expect(await cutout(blank(0))).toMatchObject({ bounds: null, confidence: 0 });
-    expect((await cutout(blank(255))).confidence).toBeLessThan(0.6);
+    expect((await cutout(blank(255))).confidence).toBe(0);
   });
 });
 

@@ -1,10 +1,41 @@
 #include "histocut/cutout/automatic.hpp"
 
+#include "histocut/image/changes.hpp"
+#include "histocut/image/contrast.hpp"
 #include "histocut/region/minimise.hpp"
 
 namespace histocut {
 
 using namespace region;
+
+namespace {
+
+/// The most confidence that a mask deserves. It is low if the cut has left the cue, or if the outline has far
+/// less contrast than the view has everywhere, as when the network imagines an object in a blank picture.
+double support(const Pyramid& pyramid, const View& odds, const Mask& whole) {
+  const int level = coarsestLevel(odds.area);
+  const Window view{level, atLevel(odds.area, level)};
+  const Mask mask = sampleCentres(whole, view);
+  const Pixels pixels = pyramid.read(view);
+  double squares = 0;
+  double crossings = 0;
+  const auto cross = [&](uint32_t a, uint32_t b) {
+    squares += (a & b) == transparent ? 1e6 : squaredDistance(a, b);
+    ++crossings;
+  };
+  for (int y = 0; y < mask.height; ++y) {
+    const uint32_t* row = pixels.row(y);
+    forEachChange(mask.row(y), mask.row(y) + 1, mask.width - 1, [&](int x) { cross(row[x], row[x + 1]); });
+    if (y > 0)
+      forEachChange(mask.row(y - 1), mask.row(y), mask.width,
+                    [&](int x) { cross(pixels(x, y - 1), row[x]); });
+  }
+  const double contrast = squares / (crossings + 1) / (meanSquaredDifference(pixels, 4) + 1);
+  return std::min(2 * contrast,
+                  agreement(toProbabilities(mask), toProbabilities(above(odds.over(view, ruledOut)))));
+}
+
+}  // namespace
 
 CutoutResult automaticCut(const Pyramid& pyramid, const Evidence& evidence, const CutoutOptions& options,
                           Team& team, const Progress& progress) {
@@ -21,12 +52,7 @@ CutoutResult automaticCut(const Pyramid& pyramid, const Evidence& evidence, cons
     result.mask = Mask(pyramid.bounds().width(), pyramid.bounds().height());
     result.mask.paste(found.mask, found.area.left, found.area.top);
   }
-  // A cut that has left the cue is no surer than their overlap.
-  const int level = coarsestLevel(cue.odds.area);
-  const Window view{level, atLevel(cue.odds.area, level)};
-  const double kept = agreement(toProbabilities(sampleCentres(result.mask, view)),
-                                toProbabilities(above(cue.odds.over(view, ruledOut))));
-  result.confidence = std::min(cue.confidence, kept);
+  result.confidence = std::min(cue.confidence, support(pyramid, cue.odds, result.mask));
   static_cast<Convergence&>(result) = std::move(found);
   return result;
 }
