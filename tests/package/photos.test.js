@@ -93,8 +93,8 @@ test('segment takes a stroke in a corner for the background, and one on the subj
 
 test('maxIterations ends a solve early, and the trace falls', async () => {
   const image = await readImage(await picture((await sample('coffee')).image).resize(1500).png().toBuffer());
-  // Under a weak cue and a plain Potts term, the boundary drifts a few pixels in each round.
-  const options = { contrast: false, dataWeight: 0.02 };
+  // Heavy histograms move the boundary again each time that they are fitted.
+  const options = { histogramWeight: 8 };
   const { iterations, stop, trace } = await cutout(image, options);
   expect([iterations > 2, stop]).toEqual([true, 'converged']);
   expect(trace).toEqual(trace.toSorted((a, b) => b - a));

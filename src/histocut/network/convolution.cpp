@@ -17,6 +17,12 @@ constexpr int blockChannels = 8;
 using ChannelSums = std::array<U32x4, 2>;
 using Sums = std::array<ChannelSums, blockPlaces>;
 
+/// A wasm engine first runs quickly compiled code, and replaces it function by function. Calling a small loop
+/// through a volatile pointer keeps every optimiser from inlining it, so it is replaced within the first
+/// call.
+template <auto Function>
+decltype(Function) volatile const outOfLine = Function;
+
 const uint8_t* take(std::span<const uint8_t>& file, size_t count) {
   const uint8_t* bytes = file.data();
   file = file.subspan(count);
@@ -30,11 +36,9 @@ std::vector<float> takeBfloats(std::span<const uint8_t>& file, int count, float 
   return values;
 }
 
-std::vector<int16_t> takeWeights(std::span<const uint8_t>& file, int count, int bits) {
+void unpack(const uint8_t* bytes, int bits, std::span<int16_t> weights) {
   using U8x8 [[gnu::vector_size(8)]] = uint8_t;
-  std::vector<int16_t> weights(count);
-  const uint8_t* bytes = take(file, count * bits / 8);
-  for (int16_t* to = weights.data(); to != weights.data() + count; bytes += 16) {
+  for (int16_t* to = weights.data(); to != weights.data() + weights.size(); bytes += 16) {
     for (int shift = 16 - bits; shift >= 8; shift -= bits) {
       for (int half = 0; half < 16; half += 8, to += 8) {
         const auto wide = __builtin_convertvector(simd::load<U8x8>(bytes + half), U16x8);
@@ -42,7 +46,6 @@ std::vector<int16_t> takeWeights(std::span<const uint8_t>& file, int count, int 
       }
     }
   }
-  return weights;
 }
 
 /// The inputs that a block of places multiplies by the same weights: `rows` stretches of `length` values.
@@ -54,10 +57,11 @@ struct Patch {
   int toNextPlace;
 };
 
-/// Most of the network's time is spent here. It stays a function of its own because a wasm engine switches to
-/// optimised code only between calls. With `SumRows` there is one result, and otherwise one for each row.
+/// Most of the network's time is spent here. With `SumRows` there is one result, and otherwise one for each
+/// row.
 template <bool SumRows>
-[[gnu::noinline]] void multiply(const Patch patch, const int16_t* weights, Sums* results) {
+void multiply(const Patch& shared, const int16_t* weights, Sums* results) {
+  const Patch patch = shared;
   Sums sums{};
   for (int row = 0; row < patch.rows; ++row) {
     const int16_t* input = patch.first + row * patch.toNextRow;
@@ -124,16 +128,18 @@ template <typename Vector, size_t From, size_t To>
 }
 
 /// `tap` is the number of weights that a block of channels has at one place of the kernel.
+void transformBlock(const int16_t* from, int tap, int16_t* to) {
+  for (int i = 0; i < tap; i += 8) {
+    alongBothAxes(
+        transformWeights, [&](int y, int x) { return simd::load<U16x8>(from + (3 * y + x) * tap + i); },
+        [&](int y, int x, U16x8 value) { simd::store(to + (4 * y + x) * tap + i, value); });
+  }
+}
+
 std::vector<int16_t> winogradWeights(const std::vector<int16_t>& weights, int tap) {
   std::vector<int16_t> transformed(weights.size() / 9 * products);
   for (size_t block = 0; block < weights.size() / 9 / tap; ++block) {
-    const int16_t* from = &weights[block * 9 * tap];
-    int16_t* to = &transformed[block * products * tap];
-    for (int i = 0; i < tap; i += 8) {
-      alongBothAxes(
-          transformWeights, [&](int y, int x) { return simd::load<U16x8>(from + (3 * y + x) * tap + i); },
-          [&](int y, int x, U16x8 value) { simd::store(to + (4 * y + x) * tap + i, value); });
-    }
+    outOfLine<transformBlock>(&weights[block * 9 * tap], tap, &transformed[block * products * tap]);
   }
   return transformed;
 }
@@ -182,7 +188,8 @@ Convolution::Convolution(std::span<const uint8_t>& file)
   const int bits = *take(file, 1);
   scales_ = takeBfloats(file, outputs_, usesWinograd() ? 1 / winogradGain : 1);
   biases_ = takeBfloats(file, outputs_, one);
-  weights_ = takeWeights(file, outputs_ * inputs_ * size_ * size_, bits);
+  weights_.resize(static_cast<size_t>(outputs_) * inputs_ * size_ * size_);
+  outOfLine<unpack>(take(file, weights_.size() * bits / 8), bits, weights_);
   if (usesWinograd()) weights_ = winogradWeights(weights_, inputs_ * blockChannels);
 }
 
@@ -198,7 +205,7 @@ void Convolution::direct(const Tensor& input, int top, const Output& shared) con
       for (int x = 0; x < input.side() / stride_; x += blockPlaces) {
         Sums sums;
         patch.first = input.at(x * stride_ - size_ / 2, y * stride_ - size_ / 2);
-        multiply<true>(patch, &weights_[channel * size_ * size_ * inputs_], &sums);
+        outOfLine<multiply<true>>(patch, &weights_[channel * size_ * size_ * inputs_], &sums);
 #pragma GCC unroll 4
         for (int place = 0; place < blockPlaces; ++place) output.put(x + place, y, channel, sums[place]);
       }
@@ -226,7 +233,7 @@ void Convolution::winograd(const Tensor& input, int top, const Output& shared) c
     }
     for (int channel = 0; channel < outputs_; channel += blockChannels) {
       std::array<Sums, products> sums;
-      multiply<false>(patch, &weights_[channel * products * inputs], sums.data());
+      outOfLine<multiply<false>>(patch, &weights_[channel * products * inputs], sums.data());
       for (int tile = 0; tile < blockPlaces; ++tile) {
         std::array<ChannelSums, 4> places;
 #pragma GCC unroll 2

@@ -50,7 +50,7 @@ std::vector<Object> readBoxes(const SegmentOptions& options, const Rect& image) 
 /// Objects that have been cut own their pixels already, and leave the doubtful ones beside them to this one.
 Cue contested(const std::vector<Object>& objects, size_t index) {
   constexpr float leastRival = 0.02F;
-  constexpr float laterRival = 0.9F;
+  constexpr float laterRival = 0.3F;  // A larger object's claim counts for less.
   Cue cue = objects[index].cue;
   View& odds = cue.odds;
   const Plane<float> own = toProbabilities(odds.values);
