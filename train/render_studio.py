@@ -32,7 +32,7 @@ def photographed(sources: list[PackedSet]) -> Sprite:
         pale = grey + uniform(0, 0.3) * (color - grey)
         pale = uniform(236, 256) - (brightest - pale) * math.exp(uniform(-2.8, -0.6))
         # A white body with a dark part is the hardest, since the part alone would make a plausible object.
-        kept = smooth_noise(*inner.shape[::-1], 3, 3) > random.choice((0.5, 9))
+        kept = smooth_noise(inner.shape[1], inner.shape[0], 3, 3) > random.choice((0.5, 9))
         color = np.where(kept[..., None], color, pale).astype(np.float32)
     return color, cv2.GaussianBlur(inner.astype(np.float32), (3, 3), 0.6)
 

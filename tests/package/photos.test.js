@@ -92,7 +92,12 @@ test('segment takes a stroke in a corner for the background, and one on the subj
 });
 
 test('maxIterations ends a solve early, and the trace falls', async () => {
-  const image = await readImage(await picture((await sample('coffee')).image).resize(1500).png().toBuffer());
+  const image = await readImage(
+    await picture((await sample('coffee')).image)
+      .resize(1500)
+      .png()
+      .toBuffer(),
+  );
   // Heavy histograms move the boundary again each time that they are fitted.
   const options = { histogramWeight: 8 };
   const { iterations, stop, trace } = await cutout(image, options);
