@@ -3,18 +3,18 @@
 set(compact
   "core/(array_checks|error|image|team)"
   "cutout/.*"
-  "editor/(editor|plane_edit)"
+  "editor/(editing|editor|history|label_editor|step|workbench)"
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes|regions)"
   "flow/min_cut"
   "geometry/back_projection"
   "image/strokes"
-  "mask/(polygons|simplify)"
+  "mask/(coco_polygons|polygons|simplify)"
   "network/unet"
   "problem/evidence"
   "published/(ftr|grabcut|onecut|published)"
   "region/(locate|minimise)"
-  "segment/background"
+  "segment/(background|checks)"
   "stereo/(depth|plane_moves|segment_graph|slanted_planes|stereo|survey)")
 list(JOIN compact "|" compact)
 set(compactSources ${coreSources})

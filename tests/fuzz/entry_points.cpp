@@ -4,10 +4,13 @@
 
 #include "histocut/core/error.hpp"
 #include "histocut/editor/editor.hpp"
+#include "histocut/editor/label_editor.hpp"
+#include "histocut/editor/step.hpp"
 #include "histocut/energy/minimize.hpp"
 #include "histocut/fit/homographies.hpp"
 #include "histocut/fit/planes.hpp"
 #include "histocut/flow/min_cut.hpp"
+#include "histocut/mask/coco_polygons.hpp"
 #include "histocut/mask/coco_rle.hpp"
 #include "histocut/mask/polygons.hpp"
 #include "histocut/matte/matte.hpp"
@@ -69,13 +72,70 @@ void cutOut(Input& in) {
     const Mask before = editor.mask();
     if (in.oneIn(8)) {
       editor.select(stroke(in, image, 2).points[0]);
+    } else if (in.oneIn(6)) {
+      editor.paint(stroke(in, image, 3));
     } else {
-      in.oneIn(4) ? editor.setBox(box(in, image)) : editor.addStroke(stroke(in, image, 2));
+      in.oneIn(4) ? editor.setBox(box(in, image)) : editor.addStroke(stroke(in, image, 3));
     }
     editor.undo();
     expect(editor.mask() == before, "undo gives back the earlier mask");
     if (!in.oneIn(3)) editor.redo();
   }
+  if (in.oneIn(4)) editor.matte();
+}
+
+void editLabels(Input& in) {
+  const Image image = in.image();
+  LabelEditor editor(image);
+  for (int count = 1 + in.below(4); count > 0; --count) {
+    const Plane<uint8_t> before = editor.labels();
+    switch (in.below(5)) {
+      case 0:
+        editor.addStroke(stroke(in, image, 4));
+        break;
+      case 1:
+        editor.addBox({in.integer(1, 4), box(in, image)});
+        break;
+      case 2:
+        editor.paint(stroke(in, image, 4));
+        break;
+      case 3:
+        editor.removeLabel(in.integer(1, 4));
+        break;
+      default:
+        editor.setName(in.integer(1, 4), std::string(1, static_cast<char>(in.byte())));
+    }
+    editor.undo();
+    expect(editor.labels() == before, "undo gives back the earlier labels");
+    editor.redo();
+  }
+  LabelEditorOptions reopening;
+  reopening.saved = editor.save();
+  expect(LabelEditor(image, reopening).labels() == editor.labels(), "saved work reopens as it was");
+
+  // The checksum would turn damage away before the reader saw it.
+  std::string step = reopening.saved->steps.back();
+  for (int count = in.below(4); count > 0; --count) {
+    const size_t at = in.byte() * step.size() / 256;
+    step[at] = static_cast<char>('0' + in.below(66));
+  }
+  Plane<uint8_t> plane = editor.labels();
+  for (const Step::Edit& edit : decodeStep(step, plane.bounds()).edits) edit.change.toggle(plane);
+}
+
+void fillPolygons(Input& in) {
+  const Image image = in.image();
+  std::vector<std::vector<Path>> shapes(in.below(3), std::vector<Path>(1 + in.below(2)));
+  for (std::vector<Path>& shape : shapes) {
+    for (Path& path : shape) {
+      path.resize(3 + in.below(6));
+      for (Point& point : path) point = {in.number(image.width), in.number(image.height)};
+    }
+  }
+  const Mask mask = fromPolygons(shapes, image.width, image.height);
+  shapes.clear();
+  for (Path& path : toCocoPolygons(mask)) shapes.push_back({std::move(path)});
+  expect(fromPolygons(shapes, image.width, image.height) == mask, "COCO's polygons round-trip");
 }
 
 void segmentImage(Input& in) {
@@ -247,8 +307,9 @@ void fitMatches(Input& in) {
 }  // namespace
 
 bool callEntryPoint(std::span<const uint8_t> bytes) {
-  static constexpr std::array entryPoints{cutOut,     segmentImage, convertMask, readRle,       cutGraph,
-                                          matchViews, fitDepth,     fitMatches,  minimizeEnergy};
+  static constexpr std::array entryPoints{cutOut,      editLabels, fillPolygons,  segmentImage,
+                                          convertMask, readRle,    cutGraph,      matchViews,
+                                          fitDepth,    fitMatches, minimizeEnergy};
   Input in(bytes);
   try {
     entryPoints[in.below(entryPoints.size())](in);

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "bridge/bridge.hpp"
+#include "histocut/mask/coco_polygons.hpp"
 #include "histocut/mask/coco_rle.hpp"
 #include "histocut/mask/limits.hpp"
 #include "histocut/mask/polygons.hpp"
@@ -61,6 +62,30 @@ Reply trace(const Request& request, const ProgressCallback& onProgress) {
   return flat;
 }
 
+/// One flat array too: each path's number of coordinates, and then those.
+Reply traceForCoco(const Request& request, const ProgressCallback& onProgress) {
+  PolygonOptions options;
+  request["tolerance"].readInto(options.tolerance);
+  std::vector<double> flat;
+  for (const Path& path : toCocoPolygons(request["mask"].plane<uint8_t>(), options)) {
+    flat.push_back(2.0 * static_cast<double>(path.size()));
+    for (const auto [x, y] : path) flat.insert(flat.end(), {x, y});
+  }
+  onProgress(1);
+  return flat;
+}
+
+Reply fill(const Request& request, const ProgressCallback& onProgress) {
+  const Request given = request["shapes"];
+  std::vector<std::vector<Path>> shapes(given.length());
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    for (size_t k = 0; k < given.at(i).length(); ++k) shapes[i].push_back(given.at(i).at(k).points());
+  }
+  const Mask mask = fromPolygons(shapes, request["width"].as<int>(), request["height"].as<int>());
+  onProgress(1);
+  return Reply().set("mask", mask.data).set("width", mask.width).set("height", mask.height);
+}
+
 }  // namespace
 
 EMSCRIPTEN_BINDINGS(mask) {
@@ -68,6 +93,8 @@ EMSCRIPTEN_BINDINGS(mask) {
   expose<encode>("toCocoRle");
   expose<decode>("fromCocoRle");
   expose<trace>("toPolygons");
+  expose<traceForCoco>("toCocoPolygons");
+  expose<fill>("fromPolygons");
 }
 
 }  // namespace histocut::wasm

@@ -11,10 +11,12 @@ Reply limits(const Request&, const ProgressCallback&) {
 
 Reply soften(const Request& request, const ProgressCallback& onProgress) {
   const auto planeOrNone = [](const Request& given) { return given ? given.plane<uint8_t>() : Mask(); };
-  const Matte result = matte(request["image"].image(), {.mask = planeOrNone(request["mask"]),
-                                                        .trimap = planeOrNone(request["trimap"]),
-                                                        .onProgress = onProgress});
-  return Reply().set("alpha", result.alpha.data).set("pixels", result.image.data);
+  const Photo image = request["image"].image();
+  return matte(image, {.mask = planeOrNone(request["mask"]),
+                       .trimap = planeOrNone(request["trimap"]),
+                       .marks = request["marks"].marks(image),
+                       .strokes = request["strokes"].strokes(),
+                       .onProgress = onProgress});
 }
 
 }  // namespace

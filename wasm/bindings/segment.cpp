@@ -10,19 +10,13 @@ Reply limits(const Request&, const ProgressCallback&) {
 }
 
 Reply label(const Request& request, const ProgressCallback& onProgress) {
-  const Photo image = request["image"].image();
-  const std::vector<uint8_t> marks = request["marks"].marks(image);
-  SegmentOptions options{.marks = marks, .strokes = request["strokes"].strokes(), .onProgress = onProgress};
-  const Request boxes = request["boxes"];
-  for (size_t i = 0; boxes && i < boxes.length(); ++i)
-    options.boxes.push_back({boxes.at(i)["label"].as<int>(), readBox(boxes.at(i))});
-  request["background"].readInto(options.background);
-  readCutWeights(request, options);
-  const SegmentResult result = segment(image, options);
+  const SegmentProblem problem(request, onProgress);
+  const SegmentResult result = segment(problem.image, problem.options);
   return Reply(result)
       .set("labels", result.labels.data)
-      .set("width", image.width)
-      .set("height", image.height);
+      .set("background", result.background)
+      .set("width", result.labels.width)
+      .set("height", result.labels.height);
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ double Request::number() const {
 }
 
 int Request::indexIn(std::initializer_list<std::string_view> names) const {
-  const auto given = value_.as<std::string>();
+  const std::string given = text();
   std::string known;
   int index = 0;
   for (const std::string_view name : names) {
@@ -58,14 +58,19 @@ Photo Request::image() const {
   return photo;
 }
 
+std::string Request::text() const {
+  return value_.as<std::string>();
+}
+
+std::vector<Point> Request::points() const {
+  const auto coordinates = array<double>();
+  std::vector<Point> points(coordinates.size() / 2);
+  for (size_t i = 0; i < points.size(); ++i) points[i] = {coordinates[2 * i], coordinates[2 * i + 1]};
+  return points;
+}
+
 Stroke Request::stroke() const {
-  Stroke result{(*this)["label"].as<int>(), (*this)["radius"].as<double>(), {}};
-  const auto coordinates = (*this)["points"].array<double>();
-  result.points.resize(coordinates.size() / 2);
-  for (size_t i = 0; i < result.points.size(); ++i) {
-    result.points[i] = {coordinates[2 * i], coordinates[2 * i + 1]};
-  }
-  return result;
+  return {(*this)["label"].as<int>(), (*this)["radius"].as<double>(), (*this)["points"].points()};
 }
 
 std::vector<Stroke> Request::strokes() const {
@@ -104,6 +109,11 @@ Reply::Reply(const Convergence& convergence) : Reply() {
   set("trace", trace);
 }
 
+Reply::Reply(const Matte& matte) : Reply() {
+  set("alpha", matte.alpha.data);
+  set("pixels", matte.image.data);
+}
+
 Reply Reply::list() {
   return Reply(val::array());
 }
@@ -135,6 +145,7 @@ val answer(Function function, const val& request, const val& proceed) {
     const ProgressCallback onProgress = [&](double fraction) {
       if (!proceed(fraction).isTrue()) throw Cancelled{};
     };
+    onProgress(0);
     return outcome.set("value", function({request, "request"}, onProgress)).value();
   } catch (const Cancelled&) {
     return outcome.value();

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
@@ -17,6 +18,7 @@
 #include "histocut/core/plane.hpp"
 #include "histocut/core/progress.hpp"
 #include "histocut/image/strokes.hpp"
+#include "histocut/matte/matte.hpp"
 
 /// What the files in bindings/ are written with. Every function there turns one Request into one Reply.
 namespace histocut::wasm {
@@ -83,7 +85,10 @@ class Request {
     return copy;
   }
 
+  std::string text() const;
   Photo image() const;
+  /// From a Float64Array of x and y in turn.
+  std::vector<Point> points() const;
   Stroke stroke() const;
   /// Undefined gives no strokes.
   std::vector<Stroke> strokes() const;
@@ -120,6 +125,8 @@ class Reply {
   Reply(const Energy& energy);
   /// { energy, iterations, stop, trace }
   Reply(const Convergence& convergence);
+  /// { alpha, pixels }
+  Reply(const Matte& matte);
 
   /// A plain array, to push to.
   static Reply list();

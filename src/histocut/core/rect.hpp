@@ -17,6 +17,7 @@ struct Rect {
   bool empty() const { return right <= left || bottom <= top; }
   int64_t area() const { return empty() ? 0 : int64_t{width()} * height(); }
   bool contains(int x, int y) const { return x >= left && x < right && y >= top && y < bottom; }
+  bool contains(const Rect& other) const { return hull(other) == *this; }
 
   Rect grown(int margin) const { return {left - margin, top - margin, right + margin, bottom + margin}; }
   Rect shifted(int dx, int dy) const { return {left + dx, top + dy, right + dx, bottom + dy}; }

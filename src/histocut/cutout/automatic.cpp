@@ -13,23 +13,17 @@ namespace {
 /// The most confidence that a mask deserves. It is low if the cut has left the cue, or if the outline has far
 /// less contrast than the view has everywhere, as when the network imagines an object in a blank picture.
 double support(const Pyramid& pyramid, const View& odds, const Mask& whole) {
-  const int level = coarsestLevel(odds.area);
-  const Window view{level, atLevel(odds.area, level)};
+  const Window view = windowOn(odds.area, coarsestLevel(odds.area));
   const Mask mask = sampleCentres(whole, view);
   const Pixels pixels = pyramid.read(view);
   double squares = 0;
   double crossings = 0;
-  const auto cross = [&](uint32_t a, uint32_t b) {
+  forEachCrossing(mask, [&](int x, int y, int dx, int dy) {
+    const uint32_t a = pixels(x, y);
+    const uint32_t b = pixels(x + dx, y + dy);
     squares += (a & b) == transparent ? 1e6 : squaredDistance(a, b);
     ++crossings;
-  };
-  for (int y = 0; y < mask.height; ++y) {
-    const uint32_t* row = pixels.row(y);
-    forEachChange(mask.row(y), mask.row(y) + 1, mask.width - 1, [&](int x) { cross(row[x], row[x + 1]); });
-    if (y > 0)
-      forEachChange(mask.row(y - 1), mask.row(y), mask.width,
-                    [&](int x) { cross(pixels(x, y - 1), row[x]); });
-  }
+  });
   const double contrast = squares / (crossings + 1) / (meanSquaredDifference(pixels, 4) + 1);
   return std::min(2 * contrast,
                   agreement(toProbabilities(mask), toProbabilities(above(odds.over(view, ruledOut)))));

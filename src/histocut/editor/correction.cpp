@@ -12,16 +12,16 @@ namespace {
 using namespace region;
 using network::viewSide;
 
-/// A stroke, and the mask that it corrects.
+/// A stroke, and the object that it corrects.
 class Correction {
  public:
-  Correction(const Hints& hints, const Mask& mask, const Patch& stroke, uint8_t label)
+  Correction(const Hints& hints, const Plane<uint8_t>& labels, const Patch& stroke, uint8_t mark)
       : hints_(hints),
-        mask_(mask),
-        label_(label),
-        side_(label == objectMark ? 255 : 0),
-        object_(boundsOf(mask)) {
-    Mask wrong = mask.crop(stroke.area);
+        labels_(labels),
+        mark_(mark),
+        side_(mark == objectMark ? 255 : 0),
+        object_(boundsOf(labels, hints.label)) {
+    Mask wrong = maskIn({0, stroke.area});
     std::ranges::transform(
         wrong.data, stroke.values.data, wrong.data.begin(),
         [&](uint8_t side, uint8_t painted) { return painted != 0 && side != side_ ? 255 : 0; });
@@ -30,20 +30,19 @@ class Correction {
       seedBounds_ = seedBounds_.hull(seeds_.back());
     }
     // The box holds the object in, until a stroke says that it goes further.
-    if (hints.box && hints.box->hull(label == objectMark ? seedBounds_ : object_) != *hints.box)
-      hints_.box.reset();
+    if (hints.box && !hints.box->contains(mark == objectMark ? seedBounds_ : object_)) hints_.box.reset();
   }
 
   bool isNeeded() const { return !seeds_.empty(); }
 
   /// The network looks again with the mask as its guess, and its change at the stroke is then cut.
   Region run(const Weights& weights, Team& team, const Progress& progress) const {
-    const Rect limit = hints_.box.value_or(mask_.bounds());
-    for (Rect area = firstArea();; area = framed(area, 0.75, mask_.bounds())) {
+    const Rect limit = hints_.box.value_or(labels_.bounds());
+    for (Rect area = firstArea();; area = framed(area, 0.75, labels_.bounds())) {
       progress.report(0);
       const Plane<float> guess = coverage(area);
       Hints seen = hints_;
-      if (area.hull(limit) != area) seen.box.reset();
+      if (!area.contains(limit)) seen.box.reset();
       const Cue cue{look(seen, area, guess, Mirror::No, team)};
       const Mask before = above(guess, 0.5F);
       Mask after = above(cue.odds.values);
@@ -55,11 +54,15 @@ class Correction {
   }
 
  private:
+  Mask maskIn(const Window& window) const {
+    return whereMarked(sampleCentres(labels_, window), hints_.label);
+  }
+
   /// The share of each of the network's pixels that the mask covers.
   Plane<float> coverage(const Rect& area) const {
     const int level = levelWithin(area, 9 * viewSide * viewSide);
-    const Window window{level, atLevel(area, level)};
-    return resample(toProbabilities(sampleCentres(mask_, window)), window.ground(), area, viewSide, viewSide);
+    const Window window = windowOn(area, level);
+    return resample(toProbabilities(maskIn(window)), window.ground(), area, viewSide, viewSide);
   }
 
   Mask seedsIn(const Rect& area, int width, int height) const {
@@ -70,14 +73,14 @@ class Correction {
 
   /// The whole object, unless the stroke is so near its boundary that the mistake would be lost in that view.
   Rect firstArea() const {
-    const Rect image = mask_.bounds();
+    const Rect image = labels_.bounds();
     if (object_.empty()) return image;
     const Rect whole = hints_.box ? framed(hints_.box->hull(object_), boxMargin, image)
                                   : framed(object_.hull(seedBounds_), answerMargin, image);
 
     const int level = levelWithin(whole, viewSide * viewSide);
-    const Window window{level, atLevel(whole, level)};
-    const Plane<float> distances = chamferDistance(whereMarked(sampleCentres(mask_, window), side_));
+    const Window window = windowOn(whole, level);
+    const Plane<float> distances = chamferDistance(whereMarked(maskIn(window), side_));
     float depth = 1;
     for (const Run& run : findRuns(seedsIn(window.ground(), window.width(), window.height()))) {
       for (int x = run.left; x < run.right; ++x) depth = std::max(depth, distances(x, run.y));
@@ -93,42 +96,41 @@ class Correction {
     const auto constraints = [&](const Window& window) {
       Plane<uint8_t> marks = hints_.constraints(window);
       if (hints_.box) markOutside(marks, window, {&*hints_.box, 1});
-      const Mask present = sampleCentres(mask_, window);
+      const Mask present = maskIn(window);
       const Mask open = above(room.over(window, 0), 0.5F);
       const Mask seeds = seedsIn(window.ground(), window.width(), window.height());
       for (size_t i = 0; i < marks.data.size(); ++i) {
         const uint8_t held = present.data[i] != 0 ? objectMark : backgroundMark;
         const bool isFree =
-            held != label_ && open.data[i] != 0 && (marks.data[i] == unmarked || marks.data[i] == label_);
-        marks.data[i] = seeds.data[i] != 0 ? label_ : isFree ? marks.data[i] : held;
+            held != mark_ && open.data[i] != 0 && (marks.data[i] == unmarked || marks.data[i] == mark_);
+        marks.data[i] = seeds.data[i] != 0 ? mark_ : isFree ? marks.data[i] : held;
       }
       return marks;
     };
     const RegionEnergy energy(hints_.pyramid, cue, weights);
     Region region = minimise(energy, room.groundOf(change), constraints, team, progress);
 
-    const Mask present = mask_.crop(region.area);
-    Mask changed = present;
-    std::ranges::transform(present.data, region.mask.data, changed.data.begin(), std::bit_xor());
-    keepPiecesTouching(changed, seedsIn(region.area, present.width, present.height));
-    std::ranges::transform(present.data, changed.data, region.mask.data.begin(), std::bit_xor());
+    Mask& changed = region.mask;
+    std::ranges::transform(maskIn({0, region.area}).data, changed.data, changed.data.begin(), std::bit_xor());
+    keepPiecesTouching(changed, seedsIn(region.area, changed.width, changed.height));
     return region;
   }
 
   Hints hints_;
-  const Mask& mask_;
-  uint8_t label_;
+  const Plane<uint8_t>& labels_;
+  uint8_t mark_;
   uint8_t side_;
-  Rect object_;              ///< The bounds of the mask.
+  Rect object_;              ///< The bounds of the object.
   std::vector<Rect> seeds_;  ///< The runs of the stroke that are on the wrong side.
   Rect seedBounds_;
 };
 
 }  // namespace
 
-std::optional<Region> correct(const Hints& hints, const Mask& mask, const Patch& stroke, uint8_t label,
-                              const Weights& weights, Team& team, const Progress& progress) {
-  const Correction correction(hints, mask, stroke, label);
+std::optional<Region> findCorrection(const Hints& hints, const Plane<uint8_t>& labels, const Patch& brushed,
+                                     uint8_t mark, const Weights& weights, Team& team,
+                                     const Progress& progress) {
+  const Correction correction(hints, labels, brushed, mark);
   if (!correction.isNeeded()) return {};
   return correction.run(weights, team, progress);
 }

@@ -1,21 +1,18 @@
 #pragma once
 
+#include "histocut/editor/plane_edit.hpp"
 #include "histocut/region/minimise.hpp"
 
 namespace histocut {
 
-/// Part of a plane that covers the image.
-struct Patch {
-  Plane<uint8_t> values;
-  Rect area;
-};
-
-/// The new state of the part of `mask` that a stroke corrects; nothing if the stroke agrees with the mask.
+/// The pixels that should join an object, or leave it, because of a stroke; nothing if the stroke agrees with
+/// it. The object is where `labels` has the label of the hints, which already hold the stroke.
 ///
-/// `stroke` is not 0 at the pixels just given `label`; the hints already hold them. Only pixels that are
-/// connected to the stroke change, and only to its label. The energy is that of the part that was solved.
-std::optional<region::Region> correct(const region::Hints& hints, const Mask& mask, const Patch& stroke,
-                                      uint8_t label, const region::Weights& weights, Team& team,
-                                      const Progress& progress);
+/// `mark` says which side the brushed pixels are on. Only pixels that are connected to them are found. The
+/// energy is that of the part that was solved.
+std::optional<region::Region> findCorrection(const region::Hints& hints, const Plane<uint8_t>& labels,
+                                             const Patch& brushed, uint8_t mark,
+                                             const region::Weights& weights, Team& team,
+                                             const Progress& progress);
 
 }  // namespace histocut

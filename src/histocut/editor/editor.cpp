@@ -5,233 +5,187 @@
 
 #include "histocut/core/error.hpp"
 #include "histocut/cutout/automatic.hpp"
-#include "histocut/editor/correction.hpp"
-#include "histocut/editor/plane_edit.hpp"
+#include "histocut/editor/workbench.hpp"
 #include "histocut/published/published.hpp"
 
 namespace histocut {
 namespace {
 
-/// The options without their references to the caller's memory.
-CutoutOptions weightsOf(CutoutOptions options) {
-  options.box.reset();
-  options.marks = {};
-  options.strokes.clear();
-  options.prior.reset();
-  options.onProgress = nullptr;
+using Job = Workbench::Job;
+constexpr uint8_t object = 255;
+
+uint8_t sideOf(int mark) {
+  return mark == objectMark ? object : 0;
+}
+
+std::unique_ptr<Workbench> openBench(Image image, const EditorOptions& options) {
+  Evidence evidence = readEvidence(image, options);
+  evidence.marks = {};
+  if (options.mask) requireMask(*options.mask, image);
+  if (options.saved && (options.mask || options.box || !options.marks.empty() || !options.strokes.empty()))
+    failInvalid({"saved work has its own first state; give no mask, box, marks or strokes with it"});
+  return std::make_unique<Workbench>(std::move(image), options, std::move(evidence), EditorKind::Cutout,
+                                     options.saved);
+}
+
+/// The box, the marks and the prior, as `cutout` would get them.
+Evidence evidenceOf(const Workbench& bench, const LabelMarks& marks, const EditorState& state) {
+  Evidence evidence{
+      .box = bench.hints(marks, object).box, .marks = {}, .prior = bench.prior(), .priorValues = {}};
+  if (state.method != CutoutMethod::Auto || !marks.runs().empty())
+    evidence.marks = marks.seenBy(object, {0, bench.labels().bounds()});
+  return evidence;
+}
+
+CutoutOptions optionsOf(const Workbench& bench, const EditorState& state) {
+  requireSize("image", bench.image().width, bench.image().height, maxCutoutPixels(state.method));
+  CutoutOptions options = bench.options();
+  options.method = state.method;
   return options;
 }
 
-/// The part of the marks that a stroke can reach, with only the stroke on it.
-Patch rasterise(const Stroke& stroke, const Rect& image) {
-  const Rect area = strokeBounds(stroke, image);
-  Patch patch{Plane<uint8_t>(area.width(), area.height()), area};
-  paintStroke(patch.values, stroke, area.left, area.top);
-  return patch;
+Convergence cutAfresh(Workbench& bench, const LabelMarks& marks, const Job& job) {
+  const CutoutOptions options = optionsOf(bench, job.state);
+  const Evidence evidence = evidenceOf(bench, marks, job.state);
+  requireEnough(evidence, options.method);
+  CutoutResult result = options.method == CutoutMethod::Auto
+                            ? automaticCut(bench.pyramid(), evidence, options, job.team, job.progress)
+                            : publishedCut(bench.image(), evidence, options, job.progress);
+  bench.history().write(Layer::Labels, {std::move(result.mask), bench.labels().bounds()});
+  job.state.hasObject = true;
+  return std::move(result);
+}
+
+/// The published methods need to see some background. If they see none, `auto` finds them a box.
+Convergence cutWithAnyMethod(Workbench& bench, const LabelMarks& marks, const Job& job) {
+  const Evidence evidence = evidenceOf(bench, marks, job.state);
+  if (!isEnough(evidence, optionsOf(bench, job.state).method)) {
+    const Rect image = bench.labels().bounds();
+    const Rect found = boundsOf(automaticCut(bench.pyramid(), evidence, {}, job.team, {}).mask);
+    job.state.boxes = {{object, found.empty() ? image : region::framed(found, 0.05, image)}};
+  }
+  return cutAfresh(bench, marks, job);
+}
+
+/// A published method reports the energy of the whole mask, and `auto` that of the part that it solved.
+Convergence correct(Workbench& bench, const Patch& brushed, int mark, const Job& job) {
+  const LabelMarks marks = bench.pin(brushed, sideOf(mark));
+  Convergence outcome = bench.correct(marks, brushed, sideOf(mark), job);
+  if (job.state.method == CutoutMethod::Auto) return outcome;
+  const Energy energy = publishedEnergy(bench.image(), bench.labels(), evidenceOf(bench, marks, job.state),
+                                        optionsOf(bench, job.state));
+  return {energy, Stop::Converged, {energy.total()}};
+}
+
+Convergence start(Workbench& bench, const EditorOptions& options, const Job& job) {
+  const Evidence given = readEvidence(bench.image(), options);
+  const Rect image = bench.labels().bounds();
+  job.state.method = options.method;
+  job.state.hasObject = job.state.startsFromMask = options.mask.has_value();
+  if (given.box) job.state.boxes = {{object, *given.box}};
+  const Rect kept = given.box.value_or(image);
+  if (options.mask) bench.fill(Layer::Labels, {{*options.mask, kept}, kept}, object);
+
+  Convergence outcome;
+  const uint8_t present = marksPresent(given.marks);
+  for (const uint8_t mark : {backgroundMark, objectMark}) {
+    if ((present & mark) == 0) continue;
+    const Patch marked{whereMarked(given.marks, mark), image};
+    const Progress half = job.progress.part(0.5 * (mark - 1), 0.5 * mark);
+    if (options.mask) outcome = correct(bench, marked, mark, {job.state, job.team, half});
+    if (!options.mask) bench.paint(marked, sideOf(mark));
+  }
+  if (options.mask) return outcome;
+  if (options.subject) return cutWithAnyMethod(bench, bench.marks(), job);
+  const bool saysWhat = given.box || given.prior || (present & objectMark) != 0;
+  return saysWhat ? cutAfresh(bench, bench.marks(), job) : outcome;
 }
 
 }  // namespace
 
-struct Editor::State {
-  /// What an operation changed, and the state that it led to.
-  struct Step {
-    PlaneEdit mask;
-    PlaneEdit marks;
-    std::optional<Rect> box;
-    bool hasObject = false;  ///< Something has said what the object is, so strokes are corrections.
-    Convergence outcome;
-  };
-
-  State(Image photo, Evidence given, const EditorOptions& settings, Team& team)
-      : image(std::move(photo)),
-        evidence(std::move(given)),
-        options(weightsOf(settings)),
-        pyramid(image, team),
-        mask(image.width, image.height),
-        startsFromMask(settings.mask) {
-    if (evidence.marks.data.empty()) evidence.marks = Plane<uint8_t>(image.width, image.height);
-    evidence.copyPrior();
-    const Progress progress(settings.onProgress);
-    progress.report(0);
-    Step first{.mask = {}, .marks = {}, .box = evidence.box, .outcome = {}};
-    first.hasObject =
-        settings.mask || evidence.box || evidence.prior || (marksPresent(evidence.marks) & objectMark) != 0;
-    if (settings.mask) startFrom(*settings.mask, team, progress);
-    if (first.hasObject && !settings.mask) {
-      CutoutResult result = cutAfresh(team, progress.part(0, 0.99));
-      mask = std::move(result.mask);
-      first.outcome = std::move(result);
-    } else {
-      first.outcome = describeMask(team);
-    }
-    history.push_back(std::move(first));
-    progress.report(1);
-  }
-
-  std::optional<region::Region> correction(const Patch& stroke, uint8_t label, Team& team,
-                                           const Progress& progress) const {
-    const LabelMarks marks(evidence.marks);
-    return correct({pyramid, marks, objectMark, evidence.box}, mask, stroke, label,
-                   region::Weights().with(options), team, progress);
-  }
-
-  /// Takes the mask, clips it to the box, and applies the marks to it as two corrections.
-  void startFrom(const MaskView& start, Team& team, const Progress& progress) {
-    const Rect box = evidence.box.value_or(mask.bounds());
-    for (int y = box.top; y < box.bottom; ++y) {
-      std::transform(&start(box.left, y), &start(box.left, y) + box.width(), &mask(box.left, y),
-                     [](uint8_t side) { return side == 0 ? 0 : 255; });
-    }
-    for (const uint8_t label : {backgroundMark, objectMark}) {
-      const Patch marked{whereMarked(evidence.marks, label), mask.bounds()};
-      if (const auto part = correction(marked, label, team, progress.part(0.4 * (label - 1), 0.4 * label)))
-        mask.paste(part->mask, part->area.left, part->area.top);
-    }
-  }
-
-  CutoutResult cutAfresh(Team& team, const Progress& progress) const {
-    requireEnough(evidence, options.method);
-    return options.method == CutoutMethod::Auto ? automaticCut(pyramid, evidence, options, team, progress)
-                                                : publishedCut(image, evidence, options, progress);
-  }
-
-  Convergence describeMask(Team& team) const {
-    const Energy energy = options.method == CutoutMethod::Auto
-                              ? automaticEnergy(pyramid, mask, evidence, options, team)
-                              : publishedEnergy(image, mask, evidence, options);
-    return {energy, Stop::Converged, {energy.total()}};
-  }
-
-  /// Moves the mask, the marks and the box across a step, in either direction.
-  void toggle(const Step& step, const std::optional<Rect>& box) noexcept {
-    step.mask.toggle(mask);
-    step.marks.toggle(evidence.marks);
-    evidence.box = box;
-  }
-
-  /// Applies the step's marks and box, then the mask that follows from them; or, if that throws, nothing.
-  /// Without `stroke` the mask is cut afresh.
-  EditResult perform(Step step, const Patch* stroke, uint8_t label, const ProgressCallback& onProgress) {
-    const Progress progress(onProgress);
-    progress.report(0);
-    Team team(options.threads);
-    if (history.capacity() == history.size()) history.reserve(2 * history.size());
-    toggle(step, step.box);
-    try {
-      if (stroke != nullptr) {
-        step.outcome = history[current].outcome;
-        if (auto part = correction(*stroke, label, team, progress.part(0, 0.99))) {
-          step.mask = PlaneEdit(mask, part->mask, part->area.left, part->area.top);
-          step.mask.toggle(mask);
-          step.outcome =
-              options.method == CutoutMethod::Auto ? Convergence(std::move(*part)) : describeMask(team);
-        }
-      } else {
-        CutoutResult result = cutAfresh(team, progress.part(0, 0.99));
-        step.mask = PlaneEdit(mask, result.mask, 0, 0);
-        step.mask.toggle(mask);
-        step.outcome = std::move(result);
-      }
-      progress.report(1);
-    } catch (...) {
-      toggle(step, history[current].box);
-      throw;
-    }
-    history.resize(++current);
-    history.push_back(std::move(step));
-    return {history.back().outcome, history.back().mask.bounds()};
-  }
-
-  /// Goes to the step before or after the current one.
-  EditResult moveTo(size_t target) {
-    const Step& crossed = history[std::max(current, target)];
-    EditResult result{history[target].outcome, {}};
-    if (target == current) return result;
-    toggle(crossed, history[target].box);
-    current = target;
-    result.changed = crossed.mask.bounds();
-    return result;
-  }
-
-  Image image;
-  Evidence evidence;
-  CutoutOptions options;
-  Pyramid pyramid;
-  Mask mask;
-  bool startsFromMask;
-  std::vector<Step> history;
-  size_t current = 0;
-};
-
-Editor::Editor(Image image, const EditorOptions& options) {
-  Evidence evidence = readEvidence(image, options);
-  if (options.mask) requireMask(*options.mask, image);
-  Team team(options.threads);
-  state_ = std::make_unique<State>(std::move(image), std::move(evidence), options, team);
+Editor::Editor(Image image, const EditorOptions& options) : Editing(openBench(std::move(image), options)) {
+  if (options.saved) return;
+  bench().perform(options.onProgress, [&](const Job& job) { return start(bench(), options, job); });
 }
 
-Editor::Editor(Editor&&) noexcept = default;
-Editor& Editor::operator=(Editor&&) noexcept = default;
-Editor::~Editor() = default;
-
 EditResult Editor::setBox(const Box& box, const ProgressCallback& onProgress) {
-  State::Step step;
-  step.box = readBox(box, state_->mask.bounds());
-  step.hasObject = true;
-  return state_->perform(std::move(step), nullptr, unmarked, onProgress);
+  const Rect area = readBox(box, mask().bounds());
+  return bench().perform(onProgress, [&](const Job& job) {
+    job.state.boxes = {{object, area}};
+    if (const Rect tap = std::exchange(job.state.tap, {}); !tap.empty())
+      bench().history().write(Layer::Pins, {Mask(1, 1), tap});
+    return cutAfresh(bench(), bench().marks(), job);
+  });
 }
 
 EditResult Editor::select(const std::optional<Point>& tap, const ProgressCallback& onProgress) {
-  const Plane<uint8_t>& present = state_->evidence.marks;
-  Plane<uint8_t> marks(present.width, present.height);
-  if (tap) {
-    if (!(tap->x >= 0 && tap->x < marks.width && tap->y >= 0 && tap->y < marks.height))
-      failInvalid({"the point [", tap->x, ", ", tap->y, "] lies outside the ", marks.width, "×", marks.height,
-                   " image"});
-    paintStroke(marks, {objectMark, 0, {*tap}});
-  }
-  State::Step step;
-  step.marks = PlaneEdit(present, marks, 0, 0);
-  step.hasObject = true;
-  return state_->perform(std::move(step), nullptr, unmarked, onProgress);
+  const auto [width, height] = std::pair(mask().width, mask().height);
+  if (tap && !(tap->x >= 0 && tap->x < width && tap->y >= 0 && tap->y < height))
+    failInvalid({"the point [", tap->x, ", ", tap->y, "] lies outside the ", width, "×", height, " image"});
+  return bench().perform(onProgress, [&](const Job& job) {
+    const Rect pinned = boundsOf(bench().history().plane(Layer::Pins));
+    bench().history().write(Layer::Pins, {Mask(pinned.width(), pinned.height()), pinned});
+    job.state.boxes.clear();
+    job.state.tap = {};
+    if (!tap) return cutWithAnyMethod(bench(), {}, job);
+    const auto [x, y] = std::pair(static_cast<int>(tap->x), static_cast<int>(tap->y));
+    job.state.tap = {x, y, x + 1, y + 1};
+    return cutWithAnyMethod(bench(), bench().pin({Mask(1, 1, 255), job.state.tap}, object), job);
+  });
+}
+
+EditResult Editor::setMethod(CutoutMethod method, const ProgressCallback& onProgress) {
+  return bench().perform(onProgress, [&](const Job& job) {
+    job.state.method = method;
+    job.state.startsFromMask = false;
+    return cutWithAnyMethod(bench(), bench().marks(), job);
+  });
 }
 
 EditResult Editor::addStroke(const Stroke& stroke, const ProgressCallback& onProgress) {
-  requireStroke("stroke", stroke, objectMark);
-  const Patch painted = rasterise(stroke, state_->mask.bounds());
-  Plane<uint8_t> marks = state_->evidence.marks.crop(painted.area);
-  paintStroke(marks, stroke, painted.area.left, painted.area.top);
-
-  const State::Step& last = state_->history[state_->current];
-  State::Step step;
-  step.marks = PlaneEdit(state_->evidence.marks, marks, painted.area.left, painted.area.top);
-  step.box = last.box;
-  step.hasObject = last.hasObject || (stroke.label == objectMark && !step.marks.bounds().empty());
-  // A published method returns the minimum of its energy, which a local correction would not be.
-  const bool resolves = state_->options.method != CutoutMethod::Auto && !state_->startsFromMask;
-  const bool afresh = step.hasObject && (!last.hasObject || resolves);
-  return state_->perform(std::move(step), afresh ? nullptr : &painted, static_cast<uint8_t>(stroke.label),
-                         onProgress);
+  requireCutoutStroke("stroke", stroke, hairMark);
+  const Patch brushed = bench().brush(stroke);
+  return bench().perform(onProgress, [&](const Job& job) {
+    if (stroke.label == hairMark) {
+      bench().fill(Layer::Pins, brushed, hairPin);
+      return Convergence();
+    }
+    // A published method returns the minimum of its energy, which a local correction would not be.
+    const bool afresh = job.state.hasObject
+                            ? job.state.method != CutoutMethod::Auto && !job.state.startsFromMask
+                            : stroke.label == objectMark && !boundsOf(brushed.values).empty();
+    return afresh ? cutAfresh(bench(), bench().pin(brushed, sideOf(stroke.label)), job)
+                  : correct(bench(), brushed, stroke.label, job);
+  });
 }
 
-EditResult Editor::undo() {
-  return state_->moveTo(state_->current - (canUndo() ? 1 : 0));
+EditResult Editor::paint(const Stroke& stroke) {
+  requireCutoutStroke("stroke", stroke, objectMark);
+  return bench().perform({}, [&](const Job& job) {
+    bench().paint(bench().brush(stroke), sideOf(stroke.label));
+    job.state.hasObject |= stroke.label == objectMark;
+    return Convergence();
+  });
 }
 
-EditResult Editor::redo() {
-  return state_->moveTo(state_->current + (canRedo() ? 1 : 0));
+std::vector<LabelledRun> Editor::markRuns() const {
+  std::vector<LabelledRun> runs;
+  for (const auto& [run, pin] : findEqualRuns(bench().history().plane(Layer::Pins))) {
+    const size_t first = runs.size();
+    splitByValue(mask(), run, runs);
+    for (auto& [part, value] : std::span(runs).subspan(first))
+      value = pin != firmPin ? hairMark : value != 0 ? objectMark : backgroundMark;
+  }
+  return runs;
 }
 
-const Mask& Editor::mask() const {
-  return state_->mask;
-}
-
-bool Editor::canUndo() const {
-  return state_->current > 0;
-}
-
-bool Editor::canRedo() const {
-  return state_->current + 1 < state_->history.size();
+Matte Editor::matte(const ProgressCallback& onProgress) const {
+  const std::vector<LabelledRun> runs = markRuns();
+  Plane<uint8_t> marks = runs.empty() ? Mask() : Mask(mask().width, mask().height);
+  for (const auto& [run, value] : runs) marks.fill(run.bounds(), value);
+  return histocut::matte(
+      bench().image(),
+      {.mask = mask(), .marks = marks.data, .threads = bench().options().threads, .onProgress = onProgress});
 }
 
 }  // namespace histocut

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "histocut/core/plane.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
 namespace histocut {
@@ -22,6 +23,16 @@ void forEachChange(const uint8_t* a, const uint8_t* b, int length, Visit visit) 
     if (simd::anyLane(differs)) scan(start, start + 16);
   }
   scan(start, length);
+}
+
+/// Calls `visit(x, y, dx, dy)` wherever (x, y) and its neighbour to the right or below, at (x + dx, y + dy),
+/// are on different sides.
+template <typename Visit>
+void forEachCrossing(const MaskView& mask, Visit visit) {
+  for (int y = 0; y < mask.height; ++y) {
+    forEachChange(mask.row(y), mask.row(y) + 1, mask.width - 1, [&](int x) { visit(x, y, 1, 0); });
+    if (y > 0) forEachChange(mask.row(y - 1), mask.row(y), mask.width, [&](int x) { visit(x, y - 1, 0, 1); });
+  }
 }
 
 }  // namespace histocut

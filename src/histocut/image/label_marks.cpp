@@ -7,18 +7,6 @@
 
 namespace histocut {
 
-namespace {
-
-std::vector<LabelMarks::LabelledRun> labelledRuns(const Plane<uint8_t>& marks) {
-  std::vector<LabelMarks::LabelledRun> runs;
-  for (const Run& run : findEqualRuns(marks)) runs.push_back({run, marks(run.left, run.y)});
-  return runs;
-}
-
-}  // namespace
-
-LabelMarks::LabelMarks(const Plane<uint8_t>& marks) : LabelMarks(labelledRuns(marks)) {}
-
 LabelMarks::LabelMarks(std::vector<LabelledRun> runs) : runs_(std::move(runs)) {
   for (const auto& [run, value] : runs_) bounds_[value] = bounds_[value].hull(run.bounds());
   for (int value = 1; value < 256; ++value) {
@@ -52,6 +40,15 @@ LabelMarks LabelMarks::without(uint8_t value, const Rect& area) const {
     const auto [y, left, right] = each.run;
     if (left < gone.left) kept.push_back({{y, left, gone.left}, value});
     if (gone.right < right) kept.push_back({{y, gone.right, right}, value});
+  }
+  return LabelMarks(std::move(kept));
+}
+
+LabelMarks LabelMarks::within(uint8_t value, const Rect& area) const {
+  std::vector<LabelledRun> kept;
+  for (const auto& [run, own] : runs_) {
+    const Rect part = own == value ? run.bounds().intersection(area) : run.bounds();
+    if (!part.empty()) kept.push_back({{run.y, part.left, part.right}, own});
   }
   return LabelMarks(std::move(kept));
 }

@@ -10,10 +10,9 @@ uint8_t marksPresent(const PlaneView<uint8_t>& marks) {
   return present;
 }
 
-Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark) {
-  Mask mask = marks;
-  for (uint8_t& value : mask.data) value = value == mark ? 255 : 0;
-  return mask;
+Mask whereMarked(Plane<uint8_t> marks, uint8_t mark) {
+  for (uint8_t& value : marks.data) value = value == mark ? 255 : 0;
+  return marks;
 }
 
 void clearConflicts(Plane<uint8_t>& marks) {

@@ -11,12 +11,13 @@ namespace histocut {
 inline constexpr uint8_t unmarked = 0;
 inline constexpr uint8_t backgroundMark = 1;
 inline constexpr uint8_t objectMark = 2;
+inline constexpr uint8_t hairMark = 3;  ///< For the matte alone: hair or blur is here.
 
 /// The bitwise or of all marks.
 uint8_t marksPresent(const PlaneView<uint8_t>& marks);
 
 /// 255 where `marks` is `mark`.
-Mask whereMarked(const Plane<uint8_t>& marks, uint8_t mark);
+Mask whereMarked(Plane<uint8_t> marks, uint8_t mark);
 
 /// Unmarks the reduced pixels that cover marks of both kinds.
 void clearConflicts(Plane<uint8_t>& marks);

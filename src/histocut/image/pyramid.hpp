@@ -47,6 +47,11 @@ struct Window {
   Window within(const Rect& part) const { return {level, toLevel(part)}; }
 };
 
+/// The window of a level on an area of the image.
+inline Window windowOn(const Rect& area, int level) {
+  return {level, atLevel(area, level)};
+}
+
 /// An image at every power-of-two reduction. It refers to the image, and adds a third of its RGBA size.
 class Pyramid {
  public:

@@ -42,8 +42,24 @@ std::vector<Run> findRuns(const MaskView& mask) {
   return scanRuns(mask, true);
 }
 
-std::vector<Run> findEqualRuns(const PlaneView<uint8_t>& plane) {
-  return scanRuns(plane, false);
+std::vector<LabelledRun> findEqualRuns(const PlaneView<uint8_t>& plane) {
+  std::vector<LabelledRun> runs;
+  for (const Run& run : scanRuns(plane, false)) runs.push_back({run, plane(run.left, run.y)});
+  return runs;
+}
+
+void splitByValue(const PlaneView<uint8_t>& plane, const Run& run, std::vector<LabelledRun>& parts) {
+  const uint8_t* row = plane.row(run.y);
+  for (int left = run.left; left < run.right; left = parts.back().run.right)
+    parts.push_back({{run.y, left, skipValue(row, left, run.right, row[left])}, row[left]});
+}
+
+Rect boundsOf(const PlaneView<uint8_t>& labels, uint8_t label) {
+  Rect bounds;
+  for (const auto& [run, value] : findEqualRuns(labels)) {
+    if (value == label) bounds = bounds.hull(run.bounds());
+  }
+  return bounds;
 }
 
 Rect boundsOf(const MaskView& mask) {
@@ -94,12 +110,6 @@ std::vector<int> numberPieces(std::span<const Run> runs, FunctionRef<bool(const 
 Pieces::Pieces(const MaskView& mask)
     : runs_(findRuns(mask)), pieceOfRun_(numberPieces(runs_, [](const Run&, const Run&) { return true; })) {
   for (const int piece : pieceOfRun_) count_ = std::max(count_, piece + 1);
-}
-
-std::vector<int64_t> Pieces::areas() const {
-  std::vector<int64_t> areas(count_);
-  for (size_t i = 0; i < runs_.size(); ++i) areas[pieceOfRun_[i]] += runs_[i].right - runs_[i].left;
-  return areas;
 }
 
 std::vector<bool> Pieces::touching(const MaskView& other) const {

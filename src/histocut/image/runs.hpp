@@ -18,14 +18,24 @@ struct Run {
   Rect bounds() const { return {left, y, right, y + 1}; }
 };
 
+struct LabelledRun {
+  Run run;
+  uint8_t value;
+};
+
 /// The longest runs of pixels that are not 0, in reading order.
 std::vector<Run> findRuns(const MaskView& mask);
 
 /// The same, split wherever the value changes.
-std::vector<Run> findEqualRuns(const PlaneView<uint8_t>& plane);
+std::vector<LabelledRun> findEqualRuns(const PlaneView<uint8_t>& plane);
+
+/// Appends the parts of a run in which the plane has one value, which may be 0.
+void splitByValue(const PlaneView<uint8_t>& plane, const Run& run, std::vector<LabelledRun>& parts);
 
 /// The smallest rectangle around the pixels that are not 0.
 Rect boundsOf(const MaskView& mask);
+/// The same for those of one label, which is not 0.
+Rect boundsOf(const PlaneView<uint8_t>& labels, uint8_t label);
 
 /// Whether any pixel of an area is 0, and whether any is not.
 std::pair<bool, bool> sidesIn(const MaskView& mask, const Rect& area);
@@ -40,7 +50,6 @@ class Pieces {
   explicit Pieces(const MaskView& mask);
 
   int count() const { return count_; }
-  std::vector<int64_t> areas() const;
   /// For each piece, whether `other` is not 0 at one of its pixels.
   std::vector<bool> touching(const MaskView& other) const;
   /// Writes `value` over the pieces that are not `kept`.

@@ -79,12 +79,17 @@ void paintSegment(Plane<uint8_t>& marks, const Rect& area, Point a, Point b, dou
 
 }  // namespace
 
-void requireStroke(std::string_view name, const Stroke& stroke, int maxLabel) {
-  const std::string prefix(name);
-  if (maxLabel == 2 && stroke.label != 1 && stroke.label != 2) {
-    failInvalid({name, ".label is ", stroke.label, "; it must be 1 (background) or 2 (object)"});
+void requireCutoutStroke(std::string_view name, const Stroke& stroke, int maxLabel) {
+  if (stroke.label < 1 || stroke.label > maxLabel) {
+    failInvalid({name, ".label is ", stroke.label, "; it must be 1 (background)",
+                 maxLabel == 2 ? " or 2 (object)" : ", 2 (object) or 3 (hair)"});
   }
-  requireInRange(prefix + ".label", stroke.label, 1, maxLabel);
+  requireStroke(name, stroke, 1, maxLabel);
+}
+
+void requireStroke(std::string_view name, const Stroke& stroke, int minLabel, int maxLabel) {
+  const std::string prefix(name);
+  requireInRange(prefix + ".label", stroke.label, minLabel, maxLabel);
   requireInRange(prefix + ".radius", stroke.radius, 0, maxCoordinate);
   if (stroke.points.empty()) failInvalid({name, ".points is empty; a stroke needs at least one point"});
   for (size_t i = 0; i < stroke.points.size(); ++i) {
@@ -129,7 +134,9 @@ Plane<uint8_t> gatherMarks(int width, int height, std::span<const uint8_t> marks
     failInvalid({"marks[", index, "] is ", highest, "; the values are ", convention});
   }
   for (size_t i = 0; i < strokes.size(); ++i) {
-    requireStroke("strokes[" + std::to_string(i) + "]", strokes[i], maxLabel);
+    const std::string name = "strokes[" + std::to_string(i) + "]";
+    maxLabel == 255 ? requireStroke(name, strokes[i], 1, 255)
+                    : requireCutoutStroke(name, strokes[i], maxLabel);
   }
 
   Plane<uint8_t> gathered(width, height);

@@ -25,8 +25,10 @@ struct Stroke {
   std::vector<Point> points;
 };
 
-/// Rejects a label outside 1 to `maxLabel`, a negative radius, no points, and values that are not finite.
-void requireStroke(std::string_view name, const Stroke& stroke, int maxLabel);
+/// Rejects a label out of range, a negative radius, no points, and values that are not finite.
+void requireStroke(std::string_view name, const Stroke& stroke, int minLabel, int maxLabel);
+/// The same for the labels of a cut-out, which the message explains.
+void requireCutoutStroke(std::string_view name, const Stroke& stroke, int maxLabel);
 
 /// The part of `within` that the stroke can mark.
 Rect strokeBounds(const Stroke& stroke, const Rect& within);

@@ -7,43 +7,13 @@
 #include "histocut/core/error.hpp"
 #include "histocut/image/changes.hpp"
 #include "histocut/mask/limits.hpp"
+#include "histocut/mask/number_text.hpp"
 
 namespace histocut {
 namespace {
 
-// A number is written in two's complement, five bits to a character, lowest first. From the fourth run on,
-// the number is the difference from the run two before.
-constexpr int firstCharacter = '0';
-constexpr int digitBits = 5;
-constexpr int digitMask = 0x1f;
-constexpr int signBit = 0x10;
-constexpr int moreBit = 0x20;
-constexpr int maxDigits = 7;
+/// From the fourth run on, the number written is the difference from the run two before.
 constexpr size_t firstDifference = 3;
-
-void appendNumber(std::string& text, int32_t number) {
-  for (bool more = true; more;) {
-    const int digit = number & digitMask;
-    number >>= digitBits;
-    more = number != ((digit & signBit) != 0 ? -1 : 0);
-    text += static_cast<char>(firstCharacter + digit + (more ? moreBit : 0));
-  }
-}
-
-int64_t readNumber(std::string_view text, size_t& at) {
-  int64_t number = 0;
-  for (int shift = 0; shift < maxDigits * digitBits; shift += digitBits) {
-    if (at == text.size()) failInvalid({"rle.counts ends in the middle of a number; it may be truncated"});
-    const int code = static_cast<uint8_t>(text[at]) - firstCharacter;
-    if (code < 0 || code > (moreBit | digitMask)) {
-      failInvalid({"rle.counts has a character at index ", at, " that is not between '0' and 'o'"});
-    }
-    ++at;
-    number |= int64_t{code & digitMask} << shift;
-    if ((code & moreBit) == 0) return number - (int64_t{code & signBit} << (shift + 1));
-  }
-  failInvalid({"rle.counts has a number of more than ", maxDigits, " characters before index ", at});
-}
 
 /// Visits each pixel that starts a run. It reads row by row, since walking columns would miss the cache.
 template <typename Visit>
@@ -91,8 +61,8 @@ CocoRle toCocoRle(const MaskView& mask) {
 
 Mask fromCocoRle(const CocoRle& rle) {
   std::vector<double> runs;
-  for (size_t at = 0; at < rle.counts.size();) {
-    const auto number = static_cast<double>(readNumber(rle.counts, at));
+  for (NumberReader reader("rle.counts", rle.counts); !reader.atEnd();) {
+    const auto number = static_cast<double>(reader.next());
     runs.push_back(number + (runs.size() >= firstDifference ? runs[runs.size() - 2] : 0));
   }
   return fromCocoRuns(rle.height, rle.width, runs);

@@ -6,6 +6,7 @@
 
 #include "histocut/core/math.hpp"
 #include "histocut/image/changes.hpp"
+#include "histocut/image/marks.hpp"
 #include "histocut/matte/alpha.hpp"
 
 namespace histocut::matting {
@@ -18,10 +19,12 @@ constexpr int maxReach = 250;
 
 // The band's radii, over the side of a square with the photo's area.
 constexpr double sharpRadius = 0.007;
-constexpr double softRadius = 0.03;
+constexpr double softRadius = 0.07;
+/// The side of the cells in which softness is measured, in the same units.
+constexpr double cellSide = 0.03;
 
 /// The mean of min(α, 1 − α) over the trial band at a sharp edge, and in hair.
-constexpr double sharpSoftness = 0.08;
+constexpr double sharpSoftness = 0.06;
 constexpr double hairSoftness = 0.22;
 
 constexpr size_t maxTrialPixels = 600'000;
@@ -141,15 +144,36 @@ Plane<double> measureSoftness(const Level& level, int cellSize) {
   return softness;
 }
 
+/// Puts the visible pixels that are marked as object or background on that side, and makes them known.
+void bindMarks(Level& level, std::span<const LabelledRun> marks) {
+  for (const auto& [run, mark] : marks) {
+    for (int x = run.left; x < run.right && mark != hairMark; ++x) {
+      if (level.roleAt(x, run.y) == 0) continue;
+      level.pixel(x, run.y)[3] = mark == objectMark ? role::object : role::background;
+      level.alpha(x, run.y) = mark == objectMark ? 255 : 0;
+    }
+  }
+}
+
+void openHair(Level& level, std::span<const LabelledRun> marks) {
+  for (const auto& [run, mark] : marks) {
+    for (int x = run.left; x < run.right && mark == hairMark; ++x) {
+      uint8_t& pixelRole = level.pixel(x, run.y)[3];
+      if (pixelRole != 0) pixelRole = (pixelRole & role::sides) | role::unknown | role::soft | role::hair;
+    }
+  }
+}
+
 }  // namespace
 
-void openBand(Level& level, Team& team, const Progress& progress) {
+void openBand(Level& level, std::span<const LabelledRun> marks, Team& team, const Progress& progress) {
+  bindMarks(level, marks);
   int scale = 1;
   Level trial = reduced(level, scale, team);
   openTo(trial, Plane<uint8_t>(1, 1, reachOf(sharpRadius, trial)), std::max(trial.width(), trial.height()));
   estimateAlpha(trial, team, progress);
 
-  const int cellSize = divideUp(reachOf(softRadius, trial), straightStep);
+  const int cellSize = divideUp(reachOf(cellSide, trial), straightStep);
   const Plane<double> softness = measureSoftness(trial, cellSize);
   Plane<uint8_t> reaches(softness.width, softness.height);
   std::ranges::transform(softness.data, reaches.data.begin(), [&](double soft) {
@@ -157,6 +181,8 @@ void openBand(Level& level, Team& team, const Progress& progress) {
     return reachOf(sharpRadius + hairiness * (softRadius - sharpRadius), level);
   });
   openTo(level, reaches, cellSize * scale);
+  bindMarks(level, marks);
+  openHair(level, marks);
 }
 
 }  // namespace histocut::matting

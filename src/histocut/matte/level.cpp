@@ -19,7 +19,7 @@ void mergeChildren(const Children& children, uint8_t* parent) {
   for (const uint32_t child : children) {
     const int childRole = roleOf(child);
     if ((childRole & role::unknown) == 0) known |= childRole;
-    soft |= childRole & role::soft;
+    soft |= childRole & (role::soft | role::hair);
     lean += ((childRole & role::object) != 0) - ((childRole & role::background) != 0);
   }
   const bool isKnown = known == role::object || known == role::background;

@@ -16,7 +16,8 @@ constexpr uint8_t unknown = 1;     ///< Its alpha is to be found.
 constexpr uint8_t object = 2;      ///< It is object; with `unknown`, the mask says so.
 constexpr uint8_t background = 4;  ///< Likewise.
 constexpr uint8_t ridge = 8;       ///< With `unknown`: the middle of a part that the band has swallowed.
-constexpr uint8_t soft = 16;       ///< With `unknown`: in hair or blur, where a hard mask says little.
+constexpr uint8_t soft = 16;       ///< With `unknown`: in fur or blur, where a hard mask says little.
+constexpr uint8_t hair = 32;       ///< With `unknown`: marked as hair, where it says less still.
 constexpr uint8_t sides = object | background;
 }  // namespace role
 

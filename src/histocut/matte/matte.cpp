@@ -1,10 +1,12 @@
 #include "histocut/matte/matte.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "histocut/core/error.hpp"
 #include "histocut/core/simd.hpp"
+#include "histocut/image/marks.hpp"
 #include "histocut/matte/alpha.hpp"
 #include "histocut/matte/band.hpp"
 #include "histocut/matte/foreground.hpp"
@@ -19,6 +21,25 @@ bool isGiven(const MaskView& plane) {
   return !plane.data.empty() || plane.width != 0 || plane.height != 0;
 }
 
+/// A trimap may lack one side, if the rest is one middling grey. Any other values without 0 or 255 are
+/// another convention, such as 0, 1 and 2, and would give a blank picture.
+void requireTrimap(const MaskView& trimap) {
+  std::array<bool, 256> isUsed{};
+  for (const uint8_t value : trimap.data) isUsed[value] = true;
+  if (isUsed[0] && isUsed[255]) return;
+  int low = 255;
+  int high = 0;
+  for (int value = 1; value < 255; ++value) {
+    if (!isUsed[value]) continue;
+    low = std::min(low, value);
+    high = value;
+  }
+  const char* rule = "; it must mark some background with 0 and some object with 255";
+  if (!isUsed[0] && !isUsed[255]) failInvalid({"trimap is all unknown", rule});
+  if (low < high || low < 64 || high > 192)
+    failInvalid({"trimap has no ", isUsed[0] ? 255 : 0, ", but has ", isUsed[0] ? high : low, rule});
+}
+
 void requireInput(const ImageView& image, const MatteOptions& options) {
   requireImage("image", image, maxMattePixels);
   const bool hasMask = isGiven(options.mask);
@@ -29,10 +50,15 @@ void requireInput(const ImageView& image, const MatteOptions& options) {
   const char* name = hasMask ? "mask" : "trimap";
   requireSameSize(name, guide.width, guide.height, image);
   requireOnePerPixel(name, guide.data.size(), image.width, image.height);
-  if (!hasMask &&
-      std::ranges::none_of(guide.data, [](uint8_t value) { return value == 0 || value == 255; })) {
-    failInvalid({"trimap is all unknown; it must mark some background with 0 and some object with 255"});
-  }
+  if (!hasMask) requireTrimap(guide);
+}
+
+std::vector<LabelledRun> readMarks(const ImageView& image, const MatteOptions& options) {
+  if (options.marks.empty() && options.strokes.empty()) return {};
+  if (!isGiven(options.mask))
+    failInvalid({"marks and strokes go with a mask; with a trimap, paint them into it"});
+  return findEqualRuns(gatherMarks(image.width, image.height, options.marks, options.strokes, hairMark,
+                                   "0 unmarked, 1 background, 2 object, 3 hair"));
 }
 
 /// Values of `guide` from `leastObject` up are object, and those between that and 0 unknown.
@@ -84,13 +110,14 @@ void finishRow(Level& level, const ImageView& image, int y) {
 
 Matte matte(const ImageView& image, const MatteOptions& options) {
   requireInput(image, options);
+  const std::vector<LabelledRun> marks = readMarks(image, options);
   Team team(options.threads);
   const Progress progress(options.onProgress);
   const bool hasMask = isGiven(options.mask);
   Level level =
       hasMask ? readLevel(image, options.mask, 1, team) : readLevel(image, options.trimap, 255, team);
   const double start = hasMask ? 0.15 : 0;
-  if (hasMask) matting::openBand(level, team, progress.part(0, start));
+  if (hasMask) matting::openBand(level, marks, team, progress.part(0, start));
   progress.report(start);
   matting::estimateAlpha(level, team, progress.part(start, 0.85));
   matting::removeBackgroundColour(level, team, progress.part(0.85, 0.98));

@@ -124,14 +124,17 @@ float nearnessOdds(float distance) {
 
 /// How firmly a pixel is held to the mask: lightly as a rule, harder on a ridge, and hardest where its colour
 /// is as common on one side as on the other. `loosening` is the share of the first that soft parts are
-/// spared.
+/// spared. Marked hair is held less in every way.
 F32x4 maskWeight(const Tile& tile, int at, const Evidence& evidence, float loosening) {
   const F32x4 ambiguity =
       simd::min(evidence.object, evidence.background) / (simd::max(evidence.object, evidence.background) + 1);
   const F32x4 squared = ambiguity * ambiguity;
   const F32x4 usual = 0.02F * (1 - tile.ifRole(at, role::soft, F32x4{} + loosening));
   const F32x4 onRidge = tile.ifRole(at, role::ridge, F32x4{} + 0.1F);
-  return tile.ifRole(at, role::sides, usual + onRidge + 10 * squared * squared);
+  const F32x4 inHair = tile.ifRole(at, role::hair, F32x4{} + 1);
+  const F32x4 hold =
+      (1 - 0.5F * inHair) * usual + (1 - inHair) * onRidge + (10 - 9 * inHair) * squared * squared;
+  return tile.ifRole(at, role::sides, hold);
 }
 
 void setPrior(Tile& tile, int at, const Evidence& evidence, float weight, F32x4 ofMask) {

@@ -93,6 +93,10 @@ Rect readBox(const Box& box, const Rect& image) {
   };
   if (!std::isfinite(box.x + box.width) || !std::isfinite(box.y + box.height)) reject("is not finite");
   if (box.width == 0 || box.height == 0) reject("has no area");
+  const bool isFractions = std::min({box.x, box.y, box.width, box.height}) > -0.1 &&
+                           std::max({box.x, box.y, box.width, box.height}) <= 1;
+  if (isFractions && std::max(image.width(), image.height()) > 32)
+    reject("seems to be in fractions of the image, and not in pixels");
   const auto [left, right] = pixelsOf(box.x, box.width, image.width());
   const auto [top, bottom] = pixelsOf(box.y, box.height, image.height());
   const Rect pixels{left, top, right, bottom};
@@ -100,14 +104,18 @@ Rect readBox(const Box& box, const Rect& image) {
   return pixels;
 }
 
-void requireMask(const MaskView& mask, const ImageView& image) {
-  requireSameSize("mask", mask.width, mask.height, image);
-  requireOnePerPixel("mask", mask.data.size(), mask.width, mask.height);
+void requireMask(const MaskView& mask, const ImageView& image, std::string_view name) {
+  requireSameSize(name, mask.width, mask.height, image);
+  requireOnePerPixel(name, mask.data.size(), mask.width, mask.height);
+}
+
+bool isEnough(const Evidence& evidence, CutoutMethod method) {
+  return method == CutoutMethod::Auto || evidence.box || evidence.prior ||
+         (marksPresent(evidence.marks) & backgroundMark) != 0;
 }
 
 void requireEnough(const Evidence& evidence, CutoutMethod method) {
-  if (method == CutoutMethod::Auto || evidence.box || evidence.prior) return;
-  if ((marksPresent(evidence.marks) & backgroundMark) == 0) {
+  if (!isEnough(evidence, method)) {
     failInvalid(
         {"nothing says what the background is; this method needs a box, a background mark or a prior "
          "(method 'auto' does not)"});

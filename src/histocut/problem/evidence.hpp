@@ -29,9 +29,10 @@ Evidence readEvidence(const ImageView& image, const CutoutOptions& options);
 Rect readBox(const Box& box, const Rect& image);
 
 /// Rejects a mask that does not fit the image.
-void requireMask(const MaskView& mask, const ImageView& image);
+void requireMask(const MaskView& mask, const ImageView& image, std::string_view name = "mask");
 
-/// Rejects evidence from which the method cannot start.
+/// Whether the method can start from this evidence.
+bool isEnough(const Evidence& evidence, CutoutMethod method);
 void requireEnough(const Evidence& evidence, CutoutMethod method);
 
 }  // namespace histocut

@@ -5,6 +5,9 @@
 
 namespace histocut {
 
+/// No prior is believed beyond this of 0 or 1.
+inline constexpr float priorFloor = 0.01F;
+
 /// The prior's probability at each pixel of a window on an image with these bounds.
 Plane<float> samplePrior(const Prior& prior, const Rect& image, const Window& window);
 

@@ -14,9 +14,6 @@
 namespace histocut {
 namespace {
 
-/// A prior is never believed beyond this, so that the image can overrule it.
-constexpr float priorFloor = 0.01F;
-
 double splitEntropy(double part, double whole) {
   return xLogX(part) + xLogX(whole - part);
 }

@@ -166,7 +166,7 @@ Energy RegionEnergy::ofCell(const Rect& cell, const MaskView& mask, const Rect& 
   const Histograms counts = colors_.count(pyramid_.read(window), object);
   const View& means = colors_.meanRatios();
   // Most cells of a large object are wholly inside it, and need no value for each pixel.
-  const bool isPlain = !hasBackground && !cue_.exactPrior && means.area.hull(window.area) == means.area;
+  const bool isPlain = !hasBackground && !cue_.exactPrior && means.area.contains(window.area);
   const float cue =
       isPlain ? resampledSum(clipped_.values, means.area, window.area) : sumWithin(odds(window), object);
   const float mean = isPlain ? resampledSum(means.values, means.area, window.area)

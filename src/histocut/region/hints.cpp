@@ -15,7 +15,7 @@ Plane<F32x4> viewPixels(const Pyramid& pyramid, const Rect& area) {
   constexpr int64_t mostPixels = 300'000;
   int level = levelWithin(area, mostPixels);
   while (std::min(area.width(), area.height()) >> (level + 1) >= viewSide) ++level;
-  const Window window{level, atLevel(area, level)};
+  const Window window = windowOn(area, level);
   const Pixels pixels = pyramid.read(window);
   Plane<F32x4> colors(pixels.width, pixels.height);
   std::ranges::transform(pixels.data, colors.data.begin(), [](uint32_t pixel) {

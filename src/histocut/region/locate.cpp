@@ -115,7 +115,7 @@ Cue lookWithin(Cue filling, const Hints& hints, const Rect& box, Team& team) {
   if (agreement(toProbabilities(above(glance.values)), toProbabilities(glance.values)) < doubtful)
     return filling;
   Cue cue = follow(unboxed, box, team, {});
-  const bool isInside = box.hull(cue.odds.groundOf(above(cue.odds.values))) == box;
+  const bool isInside = box.contains(cue.odds.groundOf(above(cue.odds.values)));
   return isInside && cue.confidence > convincing ? std::move(cue) : std::move(filling);
 }
 
@@ -144,7 +144,7 @@ Cue locate(const Hints& hints, Team& team, const Progress& progress) {
     const bool saysLittle = cue.confidence < doubtful || 20 * hints.box->area() > 19 * image.area();
     if (!hints.prior && saysLittle) cue = lookWithin(std::move(cue), hints, *hints.box, team);
     cue.limits = {*hints.box};
-    if (hints.box->hull(hints.marks.boundsOf(hints.label)) != *hints.box)
+    if (!hints.box->contains(hints.marks.boundsOf(hints.label)))
       addMarkedOutside(cue, hints, team, progress.part(0.9, 1));
   }
   return cue;

@@ -29,7 +29,7 @@ Region minimise(const RegionEnergy& energy, const Rect& area, Constraints constr
   region.area = aligned(area, coarsest, energy.pyramid().bounds());
   Mask& mask = region.mask;
   for (int level = coarsest;; --level) {
-    const Window window{level, atLevel(region.area, level)};
+    const Window window = windowOn(region.area, level);
     const Mask coarser = std::exchange(mask, Mask(window.width(), window.height()));
     Plane<uint8_t> marks(window.width(), window.height());
     team.forEachBand(mask.width, mask.height, [&](int top, int bottom) {
@@ -79,6 +79,30 @@ Region minimise(const RegionEnergy& energy, const Hints& hints, const Mask* take
     return marks;
   };
   return minimise(energy, limit.empty() ? cue.odds.area : limit, constraints, team, progress);
+}
+
+Region cutObject(const Hints& hints, const Cue& cue, const Weights& weights, const Mask* taken, Team& team,
+                 const Progress& progress) {
+  const RegionEnergy energy(hints.pyramid, cue, weights);
+  Region found = minimise(energy, hints, taken, team, progress);
+  if (hints.box) return found;
+  const Pieces pieces(found.mask);
+  if (pieces.count() <= 1) return found;
+  const std::vector<bool> kept =
+      pieces.touching(whereMarked(hints.marks.seenBy(hints.label, {0, found.area}), objectMark));
+  if (std::ranges::find(kept, false) == kept.end()) return found;
+  pieces.paintAllBut(kept, found.mask, 0);
+  found.energy = EnergyByCell(energy, found.area).update(found.mask, nullptr, team);
+  found.trace.back() = found.energy.total();
+  return found;
+}
+
+void accumulate(Convergence& all, const Convergence& one) {
+  all.trace.resize(std::max(all.trace.size(), one.trace.size()), all.energy.total());
+  for (size_t i = 0; i < all.trace.size(); ++i) all.trace[i] += one.trace[std::min(i, one.trace.size() - 1)];
+  all.energy = all.energy + one.energy;
+  all.trace.back() = all.energy.total();
+  if (one.stop == Stop::MaxIterations) all.stop = one.stop;
 }
 
 }  // namespace histocut::region

@@ -24,4 +24,12 @@ Region minimise(const RegionEnergy& energy, const Rect& area, Constraints constr
 Region minimise(const RegionEnergy& energy, const Hints& hints, const Mask* taken, Team& team,
                 const Progress& progress);
 
+/// One of several objects: `minimise`, after which an object without a box keeps only the pieces that touch
+/// its marks.
+Region cutObject(const Hints& hints, const Cue& cue, const Weights& weights, const Mask* taken, Team& team,
+                 const Progress& progress);
+
+/// Adds one object's energy and iterations to those of the objects before.
+void accumulate(Convergence& all, const Convergence& one);
+
 }  // namespace histocut::region

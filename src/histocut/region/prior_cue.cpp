@@ -36,7 +36,7 @@ Rect likelyBounds(const PlaneView<Value>& prior) {
 bool followsEdges(const Prior& prior, const Pyramid& pyramid, const Rect& area) {
   const int level = levelWithin(area, 500'000);
   if (2 * sizeOf(prior).area() < pyramid.bounds(level).area()) return false;
-  const Window window{level, atLevel(area, level)};
+  const Window window = windowOn(area, level);
   const Plane<float> probabilities = samplePrior(prior, pyramid.bounds(), window);
   const Mask mask = above(probabilities, 0.5F);
   const Pixels pixels = pyramid.read(window);
@@ -56,10 +56,7 @@ bool followsEdges(const Prior& prior, const Pyramid& pyramid, const Rect& area) 
     steps += std::abs(probabilities(x, y) - probabilities(x + dx, y + dy));
     ++crossings;
   };
-  for (int y = 0; y < mask.height; ++y) {
-    forEachChange(mask.row(y), mask.row(y) + 1, mask.width - 1, [&](int x) { cross(x, y, 1, 0); });
-    if (y > 0) forEachChange(mask.row(y - 1), mask.row(y), mask.width, [&](int x) { cross(x, y - 1, 0, 1); });
-  }
+  forEachCrossing(mask, cross);
   float here = 0;
   float elsewhere = 0;
   for (const auto& facing : contrasts) {
@@ -121,14 +118,14 @@ Rect priorArea(const Hints& hints, const Prior& prior) {
   const Rect cells = std::visit([](const auto& plane) { return likelyBounds(plane); }, prior);
   const Rect object = cellsTouching(cells, sizeOf(prior), image);
   // A mark beyond the prior may be on something of any size.
-  const bool holdsAll = !object.empty() && object.hull(hints.marks.boundsOf(hints.label)) == object;
+  const bool holdsAll = !object.empty() && object.contains(hints.marks.boundsOf(hints.label));
   return holdsAll ? framed(object, margin, image) : image;
 }
 
 /// The prior's probabilities on the network's grid over an area.
 Plane<float> priorGuess(const Hints& hints, const Prior& prior, const Rect& area) {
   const int level = levelWithin(area, 4 * viewSide * viewSide);
-  const Window window{level, atLevel(area, level)};
+  const Window window = windowOn(area, level);
   const Plane<float> probabilities = samplePrior(prior, hints.pyramid.bounds(), window);
   return resample(probabilities, window.ground(), area, viewSide, viewSide);
 }

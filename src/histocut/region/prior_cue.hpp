@@ -1,6 +1,7 @@
 #pragma once
 
 #include "histocut/core/math.hpp"
+#include "histocut/problem/prior.hpp"
 #include "histocut/region/cue.hpp"
 
 /// A prior counts three times over. The network gets it as a guess. Away from its outline it adds to the
@@ -10,9 +11,9 @@ namespace histocut::region {
 /// The network's answer with the prior as its guess, plus the prior wherever no mark has changed it.
 Cue followPrior(const Hints& hints, const Prior& prior, Team& team);
 
-/// The log-odds of a prior's probability, which is never believed beyond 99%.
+/// The log-odds of a prior's probability.
 inline float priorOdds(float probability) {
-  const float believed = std::min(std::max(probability, 0.01F), 0.99F);
+  const float believed = std::min(std::max(probability, priorFloor), 1 - priorFloor);
   return quickLog(believed / (1 - believed));
 }
 

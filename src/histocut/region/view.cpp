@@ -8,7 +8,7 @@
 namespace histocut::region {
 
 Plane<float> View::over(const Rect& other, int width, int height, float outside) const {
-  if (area.hull(other) == area) return resample(values, area, other, width, height);
+  if (area.contains(other)) return resample(values, area, other, width, height);
   Plane<float> result(width, height, outside);
   const Rect inside = cellsTouching(area, other, result.bounds());
   if (!inside.empty())
@@ -22,7 +22,7 @@ Rect View::groundOf(const Mask& mask) const {
 
 bool View::cutsOff(const Mask& mask, const Rect& limit) const {
   const Rect object = groundOf(mask);
-  return !object.empty() && area.hull(object.grown(1).intersection(limit)) != area;
+  return !object.empty() && !area.contains(object.grown(1).intersection(limit));
 }
 
 Mask above(const Plane<float>& values, float threshold) {

@@ -1,12 +1,13 @@
 #include "histocut/segment/segment.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "histocut/core/error.hpp"
 #include "histocut/core/math.hpp"
-#include "histocut/problem/evidence.hpp"
 #include "histocut/region/minimise.hpp"
 #include "histocut/segment/background.hpp"
+#include "histocut/segment/checks.hpp"
 
 namespace histocut {
 namespace {
@@ -19,29 +20,14 @@ struct Object {
   Cue cue{};
 };
 
-Weights weightsFor(const SegmentOptions& options) {
-  const CutoutOptions weights{.smoothness = options.smoothness,
-                              .histogramWeight = options.histogramWeight,
-                              .dataWeight = options.dataWeight,
-                              .bins = options.bins,
-                              .connectivity = options.connectivity,
-                              .contrast = options.contrast,
-                              .maxIterations = options.maxIterations};
-  requireWeights(weights);
-  return Weights().with(weights);
-}
-
 std::vector<Object> readBoxes(const SegmentOptions& options, const Rect& image) {
   if (std::ssize(options.boxes) > maxSegmentBoxes)
     fail(ErrorCode::TooLarge, {"there are ", options.boxes.size(), " boxes; the limit is ", maxSegmentBoxes});
   std::vector<Object> objects;
-  for (const auto& [label, box] : options.boxes) {
-    if (label < 1 || label > 255)
-      failInvalid({"boxes[", objects.size(), "].label is ", label, "; it must be from 1 to 255"});
-    if (label == options.background)
-      failInvalid({"boxes[", objects.size(), "].label is ", label,
-                   ", which is the background; a box holds an object"});
-    objects.push_back({static_cast<uint8_t>(label), readBox(box, image)});
+  for (const LabelledBox& box : options.boxes) {
+    const std::string name = "boxes[" + std::to_string(objects.size()) + "]";
+    objects.push_back(
+        {static_cast<uint8_t>(box.label), readLabelledBox(name, box, options.background, image)});
   }
   return objects;
 }
@@ -73,37 +59,10 @@ Cue contested(const std::vector<Object>& objects, size_t index) {
   return cue;
 }
 
-/// Adds one object's energy and iterations to those of the objects before.
-void accumulate(Convergence& all, const Convergence& one) {
-  all.trace.resize(std::max(all.trace.size(), one.trace.size()), all.energy.total());
-  for (size_t i = 0; i < all.trace.size(); ++i) all.trace[i] += one.trace[std::min(i, one.trace.size() - 1)];
-  all.energy = all.energy + one.energy;
-  all.trace.back() = all.energy.total();
-  if (one.stop == Stop::MaxIterations) all.stop = one.stop;
-}
-
-Region cutObject(const Hints& hints, const Cue& cue, const Weights& weights, const Plane<uint8_t>& taken,
-                 Team& team, const Progress& progress) {
-  const RegionEnergy energy(hints.pyramid, cue, weights);
-  Region found = minimise(energy, hints, &taken, team, progress);
-  if (hints.box) return found;
-  const Pieces pieces(found.mask);
-  if (pieces.count() <= 1) return found;
-  const std::vector<bool> kept =
-      pieces.touching(whereMarked(hints.marks.seenBy(hints.label, {0, found.area}), objectMark));
-  if (std::ranges::find(kept, false) == kept.end()) return found;
-  pieces.paintAllBut(kept, found.mask, 0);
-  found.energy = EnergyByCell(energy, found.area).update(found.mask, nullptr, team);
-  found.trace.back() = found.energy.total();
-  return found;
-}
-
 }  // namespace
 
 SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
-  requireImage("image", image, maxSegmentPixels);
-  const Weights weights = weightsFor(options);
-  if (options.background) requireInRange("background", *options.background, 0, 255);
+  const Weights weights = Weights().with(readSegmentWeights(image, options));
   std::vector<Object> objects = readBoxes(options, image.bounds());
   const LabelMarks marks(gatherMarks(image.width, image.height, options.marks, options.strokes, 255,
                                      "0 unmarked, or a label from 1 to 255"));
@@ -135,9 +94,10 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
   // Where two claim a pixel equally, the smaller tends to be in front, so it goes first.
   std::ranges::stable_sort(objects, {}, [](const Object& object) { return object.cue.odds.area.area(); });
 
-  SegmentResult result{{noEnergy, Stop::Converged, {0}}, Plane<uint8_t>(image.width, image.height)};
+  SegmentResult result{
+      {noEnergy, Stop::Converged, {0}}, Plane<uint8_t>(image.width, image.height), background};
   for (size_t i = 0; i < objects.size(); ++i) {
-    const Region found = cutObject(hintsOf(objects[i]), contested(objects, i), weights, result.labels, team,
+    const Region found = cutObject(hintsOf(objects[i]), contested(objects, i), weights, &result.labels, team,
                                    shareOf(i, 0.5, 0.99));
     for (const Run& run : findRuns(found.mask))
       result.labels.fill(run.bounds().shifted(found.area.left, found.area.top), objects[i].label);

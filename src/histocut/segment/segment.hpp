@@ -9,7 +9,7 @@
 
 namespace histocut {
 
-inline constexpr int64_t maxSegmentPixels = 100'000'000;
+inline constexpr int64_t maxSegmentPixels = 120'000'000;
 inline constexpr int maxSegmentBoxes = 1000;
 
 /// Holds one object. Several boxes may have one label, from 1 to 255.
@@ -41,6 +41,7 @@ struct SegmentOptions {
 
 struct SegmentResult : Convergence {
   Plane<uint8_t> labels;  ///< The values of the marks and the boxes.
+  int background = 0;     ///< The label of the pixels that belong to no object.
 };
 
 /// Gives every pixel to one object or to the background. An object lies in its box, or else covers only
