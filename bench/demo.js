@@ -10,7 +10,7 @@ const root = join(import.meta.dirname, '..');
 
 /** Runs in the page. After the next release of the mouse, `answer` resolves once the result is painted. */
 function watchForAnswer() {
-  const footer = document.querySelector('footer');
+  const footer = document.querySelector('histocut-editor').shadowRoot.querySelector('footer');
   window.answer = new Promise((resolve) => {
     let released;
     addEventListener('pointerup', ({ timeStamp }) => (released = timeStamp), { once: true, capture: true });
@@ -25,7 +25,7 @@ function watchForAnswer() {
 
 /** Runs in the page: the milliseconds between frames while every frame zooms. */
 async function zoomFrames() {
-  const stage = document.querySelector('.stage');
+  const stage = document.querySelector('histocut-editor').shadowRoot.querySelector('.stage');
   const times = [];
   for (let frame = 0; frame < 60; frame++) {
     stage.dispatchEvent(new WheelEvent('wheel', { deltaY: frame < 30 ? -8 : 8, clientX: 500, clientY: 400 }));

@@ -93,6 +93,7 @@ const stages = {
   async browser(args) {
     await ensurePackage();
     ensureChromium();
+    ensureFirefox();
     step('Browser tests');
     runTool('vitest', ['run', '--project', 'browser', ...args]);
   },

@@ -1,3 +1,4 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig, type Plugin } from 'vite';
 
 /** Only the built page carries the policy: the development server injects inline styles. */
@@ -23,6 +24,8 @@ const headers = {
 
 export default defineConfig({
   base: './',
+  // The page also builds its other views from the element's parts, so it takes all of it from the source.
+  resolve: { alias: { '@element': fileURLToPath(new URL('../wasm/src/element', import.meta.url)) } },
   plugins: [contentSecurityPolicy],
   server: { headers },
   preview: { headers },

@@ -9,3 +9,4 @@ export const createEditor = (image, options) => api.createEditor(image, { ...opt
 export const matte = (image, options) => api.matte(image, { ...options, threads });
 export const segment = (image, options) => api.segment(image, { ...options, threads });
 export const stereo = (left, right, options) => api.stereo(left, right, { ...options, threads });
+export const createLabelEditor = (image, options) => api.createLabelEditor(image, { ...options, threads });

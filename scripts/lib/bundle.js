@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { moduleOf, modules, wasmBuilds } from './cmake.js';
 import { quit, root } from './shell.js';
 import { emitTypes } from './types.js';
@@ -87,6 +87,14 @@ async function bundleFile(platform, name, entry, common) {
       bundler.onResolve({ filter: /^\.\.\/index\.js$/ }, ({ importer }) =>
         importer.startsWith(source) ? { path: './index.js', external: true } : undefined,
       );
+      bundler.onResolve({ filter: /^histocut\/worker$/ }, () => ({ path: './worker.js', external: true }));
+      bundler.onResolve({ filter: /\/png\.js$/ }, ({ importer }) =>
+        importer.startsWith(source) ? { path: './png.js', external: true } : undefined,
+      );
+      bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => {
+        const { code } = await transform(readFileSync(path), { loader: 'css', minify: true });
+        return { contents: code, loader: 'text' };
+      });
       if (name === 'shared') return;
       bundler.onResolve({ filter: /^\..*\/(error|modules)\.js$/ }, ({ importer }) =>
         importer.startsWith(source) ? { path: './shared.js', external: true } : undefined,
@@ -105,7 +113,7 @@ async function bundleFile(platform, name, entry, common) {
     }),
     target: 'es2022',
     platform,
-    external: ['sharp', './png.js'],
+    external: ['sharp'],
     // Minifying would remove the comments that keep bundlers away from sharp.
     minify: platform === 'browser',
     plugins: [plugin],
@@ -134,7 +142,9 @@ export async function bundle() {
       shared: 'shared.ts',
       png: 'png.ts',
       thread: `${platform}/thread.ts`,
-      ...(platform === 'node' ? { cli: 'cli/main.ts' } : { threads: 'browser/threads.ts' }),
+      ...(platform === 'node'
+        ? { cli: 'cli/main.ts' }
+        : { threads: 'browser/threads.ts', element: 'element/index.ts' }),
     };
     await Promise.all(
       Object.entries(entries).map(([name, entry]) => bundleFile(platform, name, entry, generated)),

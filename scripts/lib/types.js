@@ -13,8 +13,8 @@ export function emitTypes() {
     runTool('tsc', ['-p', 'wasm']);
     writeFileSync(stamp, '');
   }
-  // Only what index.d.ts leads to is public.
-  const reached = new Set(['index.d.ts']);
+  // Only what the entries lead to is public.
+  const reached = new Set(['index.d.ts', 'element/index.d.ts']);
   for (const file of reached) {
     const path = join(root, 'build/types', file);
     cpSync(path, join(root, 'dist/types', file));

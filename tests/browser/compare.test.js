@@ -1,6 +1,6 @@
 import { cutout, evaluateEnergy } from 'histocut';
 import { expect, test } from 'vitest';
-import { aroundRed, discs, onRed, useDemo } from './demo.js';
+import { aroundRed, discs, useDemo } from './demo.js';
 
 const openDemo = useDemo();
 const photo = discs();
@@ -35,12 +35,12 @@ test("the cards and the plot show the library's energies for the editor's marks"
   expect((await demo.overlayAt(300, 150))[3]).toBeGreaterThan(100);
 });
 
-test('it asks for some background, and says when it has reduced the photo', async () => {
+test('with no box it makes one around the default cut, and it says when it has reduced the photo', async () => {
   const demo = await openDemo(discs({ scale: 3 }));
   await demo.go('Compare');
   await demo.settle();
-  await demo.draw('Object', onRed);
-  expect(await demo.status.textContent()).toContain('need to see some background');
+  expect((await demo.overlayAt(120, 110))[3]).toBe(0);
+  expect((await demo.overlayAt(20, 20))[3]).toBeGreaterThan(100);
   await demo.draw('Box', aroundRed);
   expect(await demo.status.textContent()).toMatch(/reduced to \d+ × \d+/);
   expect((await demo.overlayAt(120, 110))[3]).toBe(0);

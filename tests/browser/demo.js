@@ -62,6 +62,7 @@ class Demo {
   async settle() {
     await this.view.getByText(/^Opening /).waitFor({ state: 'detached' });
     await this.view.locator('footer[aria-busy=false]').waitFor();
+    await this.view.locator('.stage[aria-busy=true]').waitFor({ state: 'detached' });
     await this.page.evaluate(
       () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
     );
@@ -70,6 +71,19 @@ class Demo {
   async go(title) {
     await this.page.getByRole('link', { name: title }).click();
     await this.page.locator(`.workspace.${title.toLowerCase().replace(' ', '')}`).waitFor();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.view.waitFor();
+    await this.settle();
+  }
+
+  /** Presses Cancel as the next mark is handed over. A solve could end before a second input event arrived. */
+  cancelNext() {
+    return this.view.getByText('Cancel').evaluate((cancel) => {
+      addEventListener('pointerup', () => cancel.click(), { once: true });
+    });
   }
 
   async open(file) {
@@ -114,10 +128,14 @@ class Demo {
     await this.settle();
   }
 
-  /** The RGBA of the overlay at a point of `discs`. */
-  async overlayAt(...point) {
+  overlayAt(...point) {
+    return this.colourAt('overlay', point);
+  }
+
+  /** The RGBA of a layer at a point of `discs`. */
+  async colourAt(layer, point) {
     const [at] = await this.onScreen(point);
-    return this.stage.locator('canvas.overlay').evaluate((canvas, { x, y }) => {
+    return this.stage.locator(`canvas.${layer}`).evaluate((canvas, { x, y }) => {
       const box = canvas.getBoundingClientRect();
       const ratio = canvas.width / box.width;
       return [...canvas.getContext('2d').getImageData((x - box.x) * ratio, (y - box.y) * ratio, 1, 1).data];
@@ -139,15 +157,21 @@ class Demo {
   }
 }
 
+/** Builds the demo and serves it. Its address is `home`. */
+export async function serveDemo() {
+  const folder = join(root, 'build/demo-site');
+  const outDir = join(folder, subPath);
+  await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir, emptyOutDir: true } });
+  const site = await serveFolder(folder, { headers: { 'content-security-policy': policy, ...isolation } });
+  return { ...site, home: `${site.url}/${subPath}` };
+}
+
 /** Returns a function that opens the demo. A test fails if its page throws, logs an error or calls elsewhere. */
 export function useDemo() {
   let browser, site;
   const faults = [];
   beforeAll(async () => {
-    const folder = join(root, 'build/demo-site');
-    const outDir = join(folder, subPath);
-    await build({ root: join(root, 'web'), logLevel: 'error', build: { outDir, emptyOutDir: true } });
-    site = await serveFolder(folder, { headers: { 'content-security-policy': policy, ...isolation } });
+    site = await serveDemo();
     browser = await launchChromium();
   });
   afterEach(async () => {
@@ -161,7 +185,7 @@ export function useDemo() {
 
   return async (photo, options = {}) => {
     const page = await browser.newPage({ viewport: { width: 1200, height: 800 }, ...options });
-    const home = `${site.url}/${subPath}`;
+    const { home } = site;
     page.setDefaultTimeout(90_000);
     page.on('pageerror', (error) => faults.push(error.stack));
     page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { area, overlap } from '../package/scenes.js';
 import { differences } from '../package/support.js';
-import { aroundBoth, aroundRed, discs, onGround, onRed, onYellow, useDemo } from './demo.js';
+import { aroundBoth, aroundRed, discs, onGround, onYellow, useDemo } from './demo.js';
 
 const openDemo = useDemo();
 const photo = discs();
@@ -79,29 +79,42 @@ test('the cut-out and matte views hide the background', async () => {
   const demo = await openDemo(photo);
   await demo.draw('Box', aroundBoth);
   await demo.choose('Cut-out');
-  await demo.choose('White');
+  await demo.choose('Colour');
   await demo.settle();
-  expect(await demo.overlayAt(20, 20)).toEqual([255, 255, 255, 255]);
-  expect((await demo.overlayAt(120, 150))[3]).toBe(0);
+  expect(await demo.colourAt('photo', [20, 20])).toEqual([255, 255, 255, 255]);
+  expect((await demo.colourAt('photo', [120, 150]))[2]).toBeLessThan(70);
   await demo.choose('Matte');
   await demo.draw('Background', onYellow);
-  expect(await demo.overlayAt(20, 20)).toEqual([0, 0, 0, 255]);
-  expect(await demo.overlayAt(120, 150)).toEqual([255, 255, 255, 255]);
-  expect(await demo.overlayAt(300, 120)).toEqual([0, 0, 0, 255]);
+  expect(await demo.colourAt('photo', [20, 20])).toEqual([0, 0, 0, 255]);
+  expect(await demo.colourAt('photo', [120, 150])).toEqual([255, 255, 255, 255]);
+  expect(await demo.colourAt('photo', [300, 120])).toEqual([0, 0, 0, 255]);
 });
 
-test('each published method asks for some background, and then cuts', async () => {
+test('each published method cuts at once, and undo brings back the one before', async () => {
   const demo = await openDemo(photo);
-  await demo.draw('Object', onRed);
+  await demo.drag([120, 150]);
   for (const method of ['OneCut', 'GrabCut', 'FTR']) {
     await demo.choose(method);
-    await demo.settle();
-    expect(await demo.status.textContent()).toContain(`${method} also needs to see some background`);
-    await demo.draw('Box', aroundRed);
     expect(overlap(await demo.mask(), photo.red)).toBeGreaterThan(0.95);
-    await demo.button('Undo').click();
   }
+  await demo.button('Undo').click();
+  await demo.settle();
+  expect(await demo.view.getByRole('radio', { name: 'GrabCut' }).isChecked()).toBe(true);
   expect(await demo.alert.isVisible()).toBe(false);
+});
+
+test('Erase changes the brushed pixels alone, and after Clear the tool is the one that the hint names', async () => {
+  const demo = await openDemo(photo);
+  await demo.draw('Box', aroundRed);
+  const before = await demo.mask();
+  await demo.draw('Erase', [120, 150]);
+  const radius = 6 / (await demo.frame()).scale;
+  expect(differences(await demo.mask(), before) / (Math.PI * radius ** 2)).toBeCloseTo(1, 0);
+  await demo.button('Clear marks').click();
+  await demo.settle();
+  expect(await demo.status.textContent()).toBe('Tap an object, or drag a box around it.');
+  await demo.drag(aroundRed);
+  expect(differences(await demo.mask(), before)).toBe(0);
 });
 
 describe('nothing that was drawn is lost', () => {
@@ -123,8 +136,7 @@ describe('nothing that was drawn is lost', () => {
     await demo.choose('OneCut');
     await demo.go('Compare');
     await demo.go('Cut out');
-    await demo.choose('Auto');
-    await demo.settle();
+    await demo.button('Undo').click();
     expect(differences(await demo.mask(), before)).toBe(0);
     await demo.button('Undo').click();
     expect(overlap(await demo.mask(), photo.both)).toBeGreaterThan(0.98);
@@ -134,13 +146,11 @@ describe('nothing that was drawn is lost', () => {
     const large = discs({ scale: 6 });
     const demo = await openDemo(large);
     const frame = await demo.frame();
-    // A solve can end before a second input event arrives, so the page itself presses Cancel as it starts.
-    await demo.view.getByText('Cancel').evaluate((cancel) => {
-      addEventListener('pointerup', () => setTimeout(() => cancel.click()), { once: true });
-    });
+    await demo.cancelNext();
     await demo.drag(aroundRed, frame);
     await demo.settle();
     expect(await demo.status.textContent()).toBe('Stopped. Your work is kept.');
+    expect(await demo.stage.getAttribute('class')).toContain('outdated');
     await demo.button('Resume').click();
     await demo.page.keyboard.press('b');
     await demo.drag(onGround, frame);

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import puppeteer from 'puppeteer-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { files as imageFiles } from '../package/image-files.js';
 import { isolation, launchChromium, serveFolder } from '../package/static-site.js';
@@ -54,6 +54,15 @@ test('esbuild, which copies no assets, with setAssetUrl', async () => {
   expect(await outputAt((await serve('node_modules/histocut/dist', { pages })).url)).toBe(success);
 });
 
+async function outputOfReact(folder, sources) {
+  const index = '<main></main><output></output><script type="module" src="./main.jsx"></script>';
+  mkdirSync(join(project, folder));
+  for (const [name, text] of Object.entries({ ...sources, 'index.html': index }))
+    writeFileSync(join(project, folder, name), text);
+  await node(tool('vite/bin/vite.js'), 'build', folder);
+  return outputAt((await serve(`${folder}/dist`)).url);
+}
+
 test("the docs' React recipe draws a cut-out", async () => {
   const recipes = readFileSync(join(import.meta.dirname, '../../docs/recipes.md'), 'utf8');
   const main = `
@@ -70,15 +79,27 @@ test("the docs' React recipe draws a cut-out", async () => {
       const pixels = document.querySelector('canvas').getContext('2d').getImageData(0, 0, 48, 48).data;
       document.querySelector('output').textContent = pixels.filter(Boolean).length / 4 || '';
     }, 100);`;
-  const sources = {
-    'cutout.jsx': /```jsx\n([^]*?)```/.exec(recipes)[1],
-    'main.jsx': main,
-    'index.html': '<main></main><output></output><script type="module" src="./main.jsx"></script>',
-  };
-  mkdirSync(join(project, 'recipe'));
-  for (const [name, text] of Object.entries(sources)) writeFileSync(join(project, 'recipe', name), text);
-  await node(tool('vite/bin/vite.js'), 'build', 'recipe');
-  expect(await outputAt((await serve('recipe/dist')).url)).toBe('256');
+  const sources = { 'cutout.jsx': /```jsx\n([^]*?)```/.exec(recipes)[1], 'main.jsx': main };
+  expect(await outputOfReact('recipe', sources)).toBe('256');
+});
+
+test("the docs' React component shows the element, and gets its picture", async () => {
+  const page = readFileSync(join(import.meta.dirname, '../../docs/element.md'), 'utf8');
+  const main = `
+    import { StrictMode } from 'react';
+    import { createRoot } from 'react-dom/client';
+    import { PhotoEditor } from './editor.jsx';
+    const painter = new OffscreenCanvas(48, 48).getContext('2d');
+    painter.fillRect(0, 0, 48, 48);
+    painter.fillStyle = 'white';
+    painter.fillRect(16, 16, 16, 16);
+    const src = URL.createObjectURL(await painter.canvas.convertToBlob());
+    const onPicture = async (blob) => (document.querySelector('output').textContent = (await createImageBitmap(blob)).width);
+    document.addEventListener('load', ({ target }) => target.editor.setBox({ x: 8, y: 8, width: 32, height: 32 }), true);
+    createRoot(document.querySelector('main')).render(<StrictMode><PhotoEditor {...{ src, onPicture }} /></StrictMode>);`;
+  expect(
+    await outputOfReact('element', { 'editor.jsx': /```jsx\n([^]*?)```/.exec(page)[1], 'main.jsx': main }),
+  ).toBe('16');
 });
 
 test('Vite dev', async () => {
@@ -151,7 +172,6 @@ test.each(plainAndIsolated)('a bare module from another origin, on %s page', asy
 });
 
 test.each(plainAndIsolated)('the same in Firefox, on %s page', async (_, headers) => {
-  const puppeteer = createRequire(join(project, 'package.json'))('puppeteer-core');
   const firefox = await puppeteer.launch({ browser: 'firefox', executablePath: process.env.FIREFOX });
   onTestFinished(() => firefox.close());
   const page = await firefox.newPage();

@@ -46,6 +46,68 @@ describe.each(entries)('%s', (_, { applyMask, createEditor, evaluateEnergy }) =>
     expect(first.mask).toEqual(truth);
   });
 
+  test('paint changes the brushed pixels alone, and later strokes keep them', async () => {
+    const editor = await createEditor(image, { mask: { mask: truth, width, height } });
+    const { changed } = await editor.paint({
+      label: 1,
+      radius: 0,
+      points: [
+        [24.5, 36.5],
+        [25.5, 36.5],
+      ],
+    });
+    expect([differences(editor.mask, truth), changed]).toEqual([2, { x: 24, y: 36, width: 2, height: 1 }]);
+    await editor.addStroke(click(2, 30, 36, 2));
+    expect(editor.mask[36 * width + 25]).toBe(0);
+    await editor.undo();
+    await editor.undo();
+    expect(editor.mask).toEqual(truth);
+  });
+
+  test('writing into the mask does not spoil the next result', async () => {
+    const editor = await createEditor(image);
+    await editor.setBox(box);
+    editor.mask.fill(255);
+    await editor.addStroke(click(1, 30, 36, 2));
+    expect(differences(editor.mask, await replay([box, click(1, 30, 36, 2)]))).toBe(0);
+  });
+
+  test('the matte obeys strokes, even against the colours', async () => {
+    const editor = await createEditor(image, { box });
+    await editor.paint(click(1, 26, 36, 3));
+    await editor.paint(click(2, 74, 36, 3));
+    const { alpha } = await editor.matte();
+    for (let at = 0; at < editor.markRuns.length; at += 4) {
+      const [y, left, right, label] = editor.markRuns.subarray(at);
+      expect(new Set(alpha.subarray(y * width + left, y * width + right))).toEqual(
+        new Set([label === 2 ? 255 : 0]),
+      );
+    }
+    expect(editor.markRuns.length).toBeGreaterThan(40);
+  });
+
+  test('a stroke of hair leaves the mask, and lets the matte find a far strand', async () => {
+    const hairy = scene({ width: 400, height: 300, noise: 4 });
+    const strand = Array.from({ length: 60 }, (_, i) => 150 * 400 + 300 + i);
+    for (const pixel of strand)
+      for (let c = 0; c < 3; c++)
+        hairy.image.data[4 * pixel + c] = (hairy.image.data[4 * pixel + c] + 210 - 75 * c) / 2;
+    const editor = await createEditor(hairy.image, { mask: { ...hairy.image, mask: hairy.truth } });
+    expect((await editor.matte()).alpha[strand[50]]).toBe(0);
+    const { changed } = await editor.addStroke({
+      label: 3,
+      radius: 10,
+      points: [
+        [300, 150],
+        [360, 150],
+      ],
+    });
+    const { alpha } = await editor.matte();
+    expect(changed).toBe(null);
+    expect(Math.abs(alpha[strand[50]] - 128)).toBeLessThan(40);
+    expect(alpha[strand[50] + 5 * 400]).toBeLessThan(10);
+  });
+
   test('it is a Mask', async () => {
     const editor = await createEditor(image, { box });
     const plain = { mask: editor.mask, width, height };

@@ -73,7 +73,7 @@ describe.each(entries)('matte from %s', (_, { matte }) => {
     await expectRefusal(
       matte({ ...image, width: 20000, height: 20000 }, { mask }),
       'too-large',
-      /100 megapixels/,
+      /120 megapixels/,
     );
   });
 

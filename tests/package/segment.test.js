@@ -56,6 +56,6 @@ describe.each(entries)('%s', (_, { cutout, segment }) => {
     await expectRefusal(segment(image, { strokes, smoothness: -1 }), 'invalid-input', /smoothness is -1/);
     await expectRefusal(segment(image, { strokes, box: {} }), 'invalid-input', /box/);
     const huge = { data: image.data, width: 20000, height: 20000 };
-    await expectRefusal(segment(huge, { strokes }), 'too-large', /100 megapixels/);
+    await expectRefusal(segment(huge, { strokes }), 'too-large', /120 megapixels/);
   });
 });

@@ -35,8 +35,20 @@ export const integer = rule<number>(
   'a 32-bit integer',
   (value) => typeof value === 'number' && value === (value | 0),
 );
+export const unsigned = rule<number>(
+  'a whole number below 2^32',
+  (value) => typeof value === 'number' && value === value >>> 0,
+);
+export const callback = rule<(...values: unknown[]) => void>(
+  'a function',
+  (value) => typeof value === 'function',
+);
 export const boolean = rule<boolean>('true or false', (value) => typeof value === 'boolean');
 export const string = rule<string>('a string', (value) => typeof value === 'string');
+
+export function oneOf<const Name extends string>(...names: Name[]): Check<Name> {
+  return rule(`one of '${names.join("', '")}'`, (value) => names.includes(value as Name));
+}
 
 /** @param kinds The names of the classes that will do. */
 export function typedArray<T>(...kinds: string[]): Check<T> {
@@ -49,6 +61,11 @@ export function optional<T>(check: Check<T>): Check<T | undefined> {
   return (value, name) => (value === undefined ? undefined : check(value, name));
 }
 
+export function allOptional<S extends Shape>(shape: S) {
+  const entries = Object.entries(shape).map(([key, check]) => [key, optional(check)]);
+  return Object.fromEntries(entries) as { [Key in keyof S]: Check<ReturnType<S[Key]> | undefined> };
+}
+
 export function list<T>(check: Check<T>): Check<T[]> {
   return (value, name) =>
     Array.isArray(value)
@@ -56,7 +73,7 @@ export function list<T>(check: Check<T>): Check<T[]> {
       : refuse(name, value, 'an array');
 }
 
-function object(value: unknown, name: string, expected: string): Record<string, unknown> {
+export function object(value: unknown, name: string, expected: string): Record<string, unknown> {
   const isObject = typeof value === 'object' && value && !Array.isArray(value) && !ArrayBuffer.isView(value);
   return isObject && kindOf(value) !== 'Promise'
     ? (value as Record<string, unknown>)
@@ -85,7 +102,7 @@ const controls = {
     'an AbortSignal',
     (value) => typeof (value as AbortSignal | null)?.aborted === 'boolean',
   ),
-  onProgress: rule('a function', (value) => typeof value === 'function'),
+  onProgress: callback,
   threads: rule<number>(
     `a whole number from 1 to ${limits.threads.most}`,
     (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= limits.threads.most,
@@ -94,8 +111,7 @@ const controls = {
 
 /** A function's last argument. It, and any of its fields, may be left out. `Controls` are always allowed. */
 export function options<S extends Shape>(value: unknown = {}, shape?: S): Partial<Checked<S>> & Controls {
-  const entries = Object.entries<Check<unknown>>({ ...shape, ...controls });
-  const optionalShape = Object.fromEntries(entries.map(([key, check]) => [key, optional(check)]));
+  const optionalShape = allOptional<Shape>({ ...shape, ...controls });
   return checkFields(object(value, 'options', 'an object'), '', optionalShape) as Partial<Checked<S>>;
 }
 
@@ -119,6 +135,15 @@ export function plane<T>(array: Check<T>, maxPixels: number, key = 'data') {
 
 export const image = (maxPixels: number): Check<Image> => plane(bytes, maxPixels);
 export const mask = (maxPixels: number): Check<Image> => plane(bytes, maxPixels, 'mask');
+
+/** A plane, or just its bytes, which then have the size of `image`. */
+export function orBytes(plane: Check<Image>, image: Image): Check<Image> {
+  return (value, name) =>
+    ArrayBuffer.isView(value)
+      ? { data: bytes(value, name), width: image?.width, height: image?.height }
+      : plane(value, name);
+}
+
 const sides = { x: number, y: number, width: number, height: number };
 export const box = fields(sides);
 export const labelledBox = fields({ label: integer, ...sides });

@@ -20,3 +20,8 @@ declare module '#glue' {
     instantiateWasm(imports: WebAssembly.Imports, receive: (instance: WebAssembly.Instance) => void): void;
   }): Promise<unknown>;
 }
+
+declare module '*.css?inline' {
+  const text: string;
+  export default text;
+}

@@ -2,7 +2,7 @@ import { limits } from '#limits';
 import * as check from './check.js';
 import { rgbaImage } from './rgba.js';
 import { call } from './runtime/call.js';
-import type { Bytes, Controls, Image, Mask, RgbaImage } from './types.js';
+import type { Bytes, Controls, Image, Mask, RgbaImage, Stroke } from './types.js';
 
 /** One of `mask` and `trimap`, of the image's size. Either may be just its bytes, one a pixel. */
 export interface MatteOptions extends Controls {
@@ -10,6 +10,10 @@ export interface MatteOptions extends Controls {
   mask?: Mask | Bytes | undefined;
   /** 0 is background, 255 is object, and anything else is to be estimated. */
   trimap?: Image | Bytes | undefined;
+  /** With a mask, one a pixel: 0 unmarked, 1 transparent, 2 opaque, 3 hair or blur whose alpha is to be estimated. */
+  marks?: Bytes | undefined;
+  /** Painted over `marks`, in order. */
+  strokes?: readonly Stroke[] | undefined;
 }
 
 export interface Matte {
@@ -19,34 +23,31 @@ export interface Matte {
   image: RgbaImage;
 }
 
+/** @internal */
+export type MatteReply = Record<'alpha' | 'pixels', Uint8Array<ArrayBuffer>>;
+
+/** @internal */
+export function matteFrom({ alpha, pixels }: MatteReply, { width, height }: Omit<Image, 'data'>): Matte {
+  return { alpha, image: rgbaImage(pixels, width, height) };
+}
+
 /** A cut-out result or an editor has a `mask` too, so it may stand for the options. */
 function spelledOut(options: MatteOptions | undefined): MatteOptions | undefined {
   const isMask = ArrayBuffer.isView(options?.mask) && 'width' in options && !('trimap' in options);
   if (!isMask) return options;
-  const { signal, onProgress, threads } = options;
-  return { mask: options as Mask, signal, onProgress, threads };
+  const { marks, strokes, signal, onProgress, threads } = options;
+  return { mask: options as Mask, marks, strokes, signal, onProgress, threads };
 }
 
 /** Soft alpha for hair, fur and blurred edges, and the object's colours without a halo. */
 export async function matte(image: Image, options: MatteOptions): Promise<Matte> {
   const { pixels: maxPixels } = limits.matte;
   const checked = check.image(maxPixels)(image, 'image');
-  const { width, height } = checked;
-  const orBytes =
-    (plane: check.Check<Image>): check.Check<Image> =>
-    (value, name) =>
-      ArrayBuffer.isView(value) ? { data: check.bytes(value, name), width, height } : plane(value, name);
   const request = check.options(spelledOut(options), {
-    mask: orBytes(check.mask(maxPixels)),
-    trimap: orBytes(check.image(maxPixels)),
+    mask: check.orBytes(check.mask(maxPixels), checked),
+    trimap: check.orBytes(check.image(maxPixels), checked),
+    marks: check.bytes,
+    strokes: check.list(check.stroke),
   });
-  const { alpha, pixels } = await call<Record<'alpha' | 'pixels', Uint8Array<ArrayBuffer>>>(
-    'matte',
-    'matte',
-    {
-      ...request,
-      image: checked,
-    },
-  );
-  return { alpha, image: rgbaImage(pixels, width, height) };
+  return matteFrom(await call('matte', 'matte', { ...request, image: checked }), checked);
 }

@@ -1,5 +1,6 @@
 import { limits } from '#limits';
 import * as check from './check.js';
+import type { DecodedMask } from './coco-rle.js';
 import { call } from './runtime/call.js';
 import type { Controls, Mask } from './types.js';
 
@@ -17,12 +18,14 @@ export interface PolygonOptions extends Controls {
   tolerance?: number | undefined;
 }
 
+const traceRequest = (mask: Mask, options: unknown) => ({
+  ...check.options(options, { tolerance: check.number }),
+  mask: check.mask(limits.mask.pixels)(mask, 'mask'),
+});
+
 /** A polygon for each 4-connected piece of the object. Rings never cross, and none is lost. */
 export async function toPolygons(mask: Mask, options?: PolygonOptions): Promise<Polygon[]> {
-  const flat = await call<Int32Array>('mask', 'toPolygons', {
-    ...check.options(options, { tolerance: check.number }),
-    mask: check.mask(limits.mask.pixels)(mask, 'mask'),
-  });
+  const flat = await call<Int32Array>('mask', 'toPolygons', traceRequest(mask, options));
   let at = 0;
   function readList<T>(readItem: () => T): T[] {
     const items = new Array<T>(flat[at++]);
@@ -32,6 +35,47 @@ export async function toPolygons(mask: Mask, options?: PolygonOptions): Promise<
   const readPoint = (): Ring[number] => [flat[at++], flat[at++]];
   const readRing = () => readList(readPoint);
   return readList(() => ({ outer: readRing(), holes: readList(readRing) }));
+}
+
+/** The same as COCO's lists of x and y in turn. A bridge of no width joins each hole to its outer ring. */
+export async function toCocoPolygons(mask: Mask, options?: PolygonOptions): Promise<number[][]> {
+  const flat = await call<Float64Array>('mask', 'toCocoPolygons', traceRequest(mask, options));
+  const polygons = [];
+  for (let at = 0; at < flat.length; at += flat[at] + 1)
+    polygons.push(Array.from(flat.subarray(at + 1, at + 1 + flat[at])));
+  return polygons;
+}
+
+/** COCO's list of x and y in turn, or a list of `[x, y]`. */
+export type AnyRing = readonly number[] | readonly (readonly number[])[];
+
+function coordinatesOf(ring: unknown, name: string): Float64Array {
+  const isFlat = Array.isArray(ring) && typeof ring[0] === 'number';
+  const numbers = isFlat ? check.list(check.number)(ring, name) : check.list(check.point)(ring, name).flat();
+  return numbers.length % 2
+    ? check.refuse(name, ring, 'an x and a y for each point')
+    : Float64Array.from(numbers);
+}
+
+function ringsOf(polygon: unknown, name: string): Float64Array[] {
+  if (Array.isArray(polygon)) return [coordinatesOf(polygon, name)];
+  const { outer, holes = [] } = check.object(polygon, name, '{ outer, holes }, or a list of coordinates');
+  return [coordinatesOf(outer, `${name}.outer`), ...check.list(coordinatesOf)(holes, `${name}.holes`)];
+}
+
+/** The pixels whose centres lie in any of the polygons, which may be those of `toPolygons` or of COCO. */
+export async function fromPolygons(
+  polygons: readonly (AnyRing | { outer: AnyRing; holes?: readonly AnyRing[] })[],
+  size: { readonly width: number; readonly height: number },
+  options?: Controls,
+): Promise<DecodedMask> {
+  const { width, height } = check.object(size, 'size', '{ width, height }');
+  return call('mask', 'fromPolygons', {
+    ...check.options(options),
+    shapes: check.list(ringsOf)(polygons, 'polygons'),
+    width: check.integer(width, 'size.width'),
+    height: check.integer(height, 'size.height'),
+  });
 }
 
 /** Only finite numbers pass, so the path is safe to put in markup. */

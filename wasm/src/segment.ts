@@ -26,21 +26,30 @@ export interface SegmentOptions extends CutWeights, Controls {
 export interface SegmentResult extends Convergence {
   /** A byte a pixel, from the values of the marks and the boxes. */
   labels: Uint8Array<ArrayBuffer>;
+  /** The label of the pixels that belong to no object. */
+  background: number;
   width: number;
   height: number;
 }
 
-/** Gives every pixel to one of the objects that are marked or boxed, or to the background. */
-export async function segment(image: Image, options: SegmentOptions): Promise<SegmentResult> {
+/** @internal Checks the arguments that `segment` and `createLabelEditor` have in common. */
+export function segmentRequest(
+  image: Image,
+  options: unknown,
+  moreOptions?: Record<string, check.Check<unknown>>,
+) {
   const checked = check.options(options, {
     marks: check.bytes,
     strokes: check.list(check.stroke),
     boxes: check.list(check.labelledBox),
     background: check.integer,
     ...cutWeightChecks(),
+    ...moreOptions,
   });
-  return call('segment', 'segment', {
-    ...checked,
-    image: check.image(limits.segment.pixels)(image, 'image'),
-  });
+  return { ...checked, image: check.image(limits.segment.pixels)(image, 'image') };
+}
+
+/** Gives every pixel to one of the objects that are marked or boxed, or to the background. */
+export async function segment(image: Image, options: SegmentOptions): Promise<SegmentResult> {
+  return call('segment', 'segment', segmentRequest(image, options));
 }

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals-core';
 import type { PointCloud } from 'histocut/worker';
 
-import { bind, h } from '../ui/dom';
+import { bind, h } from '@element/dom';
 import { formatNumber } from '../ui/format';
 import type { CloudView } from './cloud-view';
 

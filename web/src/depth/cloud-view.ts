@@ -13,7 +13,7 @@ import {
 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 
-import { directions } from '../canvas/keyboard-input';
+import { directions } from '@element/keyboard-input';
 
 const fieldOfView = 35;
 const halfHeight = Math.tan((fieldOfView * Math.PI) / 360);

@@ -1,5 +1,5 @@
-import { clamp, type Size } from '../canvas/geometry';
-import { h } from '../ui/dom';
+import { clamp, type Size } from '@element/geometry';
+import { h } from '@element/dom';
 
 export type Rgb = [number, number, number];
 export type Range = [low: number, high: number];

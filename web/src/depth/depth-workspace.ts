@@ -1,15 +1,15 @@
 import './depth.css';
 
-import { computed, effect, type ReadonlySignal, type Signal, untracked } from '@preact/signals-core';
+import { computed, effect, type ReadonlySignal, type Signal, signal, untracked } from '@preact/signals-core';
 import type { PointCloud } from 'histocut/worker';
 import { Maximize, ZoomIn, ZoomOut } from 'lucide';
 
-import type { Size } from '../canvas/geometry';
+import type { Size } from '@element/geometry';
 import { type Choice, choices, iconButton } from '../ui/controls';
-import { bind, h } from '../ui/dom';
+import { bind, h } from '@element/dom';
 import type { Jobs } from '../ui/jobs';
 import { listenForShortcuts } from '../ui/shortcuts';
-import { statusBar } from '../ui/status-bar';
+import { statusBar } from '@element/status-bar';
 import { workspace } from '../ui/workspace';
 import { CloudPane } from './cloud-pane';
 import { MapView } from './map-view';
@@ -84,7 +84,7 @@ export function depthWorkspace<Layer extends string>(name: string, parts: DepthP
   return workspace(`depth ${name}`, {
     toolbar: h('div', { className: 'toolbar' }, choices('Show', layer, layers), parts.legend),
     content: [map.element, pane.element],
-    status: statusBar(jobs, () => (inSpace.value ? pane.summary.value : parts.hint()), zoom),
+    status: statusBar(signal(jobs), () => (inSpace.value ? pane.summary.value : parts.hint()), zoom),
     panel: parts.panel,
   });
 }

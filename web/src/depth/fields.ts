@@ -2,7 +2,7 @@ import type { Signal } from '@preact/signals-core';
 import type { IconNode } from 'lucide';
 
 import { button } from '../ui/controls';
-import { bind, h } from '../ui/dom';
+import { bind, h } from '@element/dom';
 
 const rules = {
   any: { allows: Number.isFinite, message: 'Enter a number.' },

@@ -1,11 +1,11 @@
 import { computed, effect, type ReadonlySignal, signal } from '@preact/signals-core';
 
-import { clamp, type Size } from '../canvas/geometry';
-import { directions } from '../canvas/keyboard-input';
-import type { Point } from '../canvas/marks';
-import { listenToPointers } from '../canvas/pointer-input';
-import { Viewport } from '../canvas/viewport';
-import { context2d, h } from '../ui/dom';
+import { clamp, type Size } from '@element/geometry';
+import { directions } from '@element/keyboard-input';
+import type { Point } from '@element/geometry';
+import { listenToPointers } from '@element/pointer-input';
+import { Viewport } from '@element/viewport';
+import { context2d, h } from '@element/dom';
 
 /** A picture to zoom, pan and point at. The zoom lasts as long as `scene` is the same object. */
 export class MapView {

@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals-core';
 
-import type { Size } from '../canvas/geometry';
+import type { Size } from '@element/geometry';
 import { formatSize } from '../ui/format';
 import { dismissNotice, showError } from '../ui/notice';
 

@@ -1,66 +1,55 @@
-import { readImage } from 'histocut/worker';
+import { context2d, h } from '@element/dom';
+import { levelFor, type Picture } from '@element/picture';
+import { readImage, type SavedWork } from 'histocut/worker';
+import { imageDimensionsFromData } from 'image-dimensions';
 
-import type { Drawing } from '../canvas/marks';
-import { context2d, h } from '../ui/dom';
+import { formatNumber, formatSize } from '../ui/format';
 
-/** A photo in the library. Only the one that is open is decoded, but each keeps its marks. */
+/** The latest work of each kind on one photo. */
+export type Works = Partial<Record<SavedWork['kind'], SavedWork>>;
+
+/** A photo in the library. Only the one that is open is decoded. */
 export interface PhotoEntry {
+  id: string;
   name: string;
+  /** Only samples have one. */
   credit?: string;
-  /** An address, or a canvas that is painted when the photo is first opened. */
-  thumbnail: string | HTMLCanvasElement;
+  thumbnail: string | ImageData;
   read: () => Promise<Blob>;
-  /** The marks that the Cut out and Compare views share. */
-  drawing: Drawing;
+  /** Absent until it has been read from storage. It waits for every mark that has been drawn. */
+  works?: Promise<Works>;
 }
 
 export interface Photo {
   entry: PhotoEntry;
   image: ImageData;
-  /** The photo at full size and then halved again and again, so that no zoom has far to shrink it. */
-  levels: [ImageBitmap, ...ImageBitmap[]];
+  /** As it was when the photo was opened. */
+  works: Works;
 }
 
-const smallestLevel = 256;
+/** The editors' limit. */
+const maxMegapixels = 120;
 
-export async function decodePhoto(entry: PhotoEntry): Promise<Photo> {
-  const image = await readImage(await entry.read());
-  let level = await createImageBitmap(image);
-  const levels: Photo['levels'] = [level];
-  while (Math.max(level.width, level.height) > smallestLevel) {
-    level = await createImageBitmap(level, {
-      resizeWidth: Math.ceil(level.width / 2),
-      resizeHeight: Math.ceil(level.height / 2),
-    });
-    levels.push(level);
+/** A photo that is too large is refused by its header, since the browser would call it damaged or run out of memory. */
+export async function decodePhoto(file: Blob): Promise<ImageData> {
+  const size = imageDimensionsFromData(new Uint8Array(await file.arrayBuffer()));
+  const megapixels = size ? (size.width * size.height) / 1e6 : 0;
+  if (size && megapixels > maxMegapixels) {
+    throw new RangeError(
+      `It is ${formatSize(size)}, or ${formatNumber(megapixels)} megapixels. ` +
+        `Reduce it to ${String(maxMegapixels)} megapixels or fewer.`,
+    );
   }
-  return { entry, image, levels };
+  return readImage(file);
 }
 
-/** The smallest level that is at least `width` wide. */
-export function levelFor({ levels }: Photo, width: number): ImageBitmap {
-  return levels.findLast((level) => level.width >= width) ?? levels[0];
-}
-
-/** Draws the whole photo on `canvas`, which it sizes to `scale` times the photo. */
-export function drawScaled(photo: Photo, scale: number, canvas: HTMLCanvasElement): CanvasRenderingContext2D {
-  canvas.width = Math.max(1, Math.round(photo.image.width * scale));
-  canvas.height = Math.max(1, Math.round(photo.image.height * scale));
-  const context = context2d(canvas);
-  context.drawImage(levelFor(photo, canvas.width), 0, 0, canvas.width, canvas.height);
-  return context;
-}
-
-export interface WorkingCopy {
-  image: ImageData;
-  /** Its size over the photo's. */
-  scale: number;
-}
-
-/** The photo itself, or a copy reduced to about `maxPixels`. */
-export function workingCopy(photo: Photo, maxPixels: number): WorkingCopy {
-  const scale = Math.sqrt(maxPixels / (photo.image.width * photo.image.height));
-  if (scale >= 1) return { image: photo.image, scale: 1 };
-  const context = drawScaled(photo, scale, h('canvas'));
-  return { image: context.getImageData(0, 0, context.canvas.width, context.canvas.height), scale };
+/** A copy of about `pixels` pixels. */
+export function reduced(photo: Picture, pixels: number): ImageData {
+  const scale = Math.sqrt(pixels / (photo.width * photo.height));
+  const [width = 1, height = 1] = [photo.width, photo.height].map((side) =>
+    Math.max(1, Math.round(side * scale)),
+  );
+  const context = context2d(h('canvas', { width, height }));
+  context.drawImage(levelFor(photo, width), 0, 0, width, height);
+  return context.getImageData(0, 0, width, height);
 }

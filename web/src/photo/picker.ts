@@ -1,18 +1,25 @@
-import { effect } from '@preact/signals-core';
+import { bind, context2d, h } from '@element/dom';
+import { effect, untracked } from '@preact/signals-core';
 import { ImagePlus } from 'lucide';
 
 import { button, note, section } from '../ui/controls';
-import { bind, context2d, h } from '../ui/dom';
 import { formatSize } from '../ui/format';
 import { dismissNotice } from '../ui/notice';
-import { currentPhoto, entries, openEntry, openFiles, opening } from './library';
+import {
+  currentPhoto,
+  entries,
+  openEntry,
+  openFiles,
+  opening,
+  removeEntry,
+  removeEverything,
+} from './library';
 import type { PhotoEntry } from './photo';
 
-/** Each view has a picker, and a canvas can only be in one place. */
-function copyOf(original: HTMLCanvasElement): HTMLCanvasElement {
-  const copy = h('canvas', { width: original.width, height: original.height });
-  context2d(copy).drawImage(original, 0, 0);
-  return copy;
+function canvasOf(image: ImageData): HTMLCanvasElement {
+  const canvas = h('canvas', { width: image.width, height: image.height });
+  context2d(canvas).putImageData(image, 0, 0);
+  return canvas;
 }
 
 function thumbnail(entry: PhotoEntry): HTMLElement {
@@ -21,9 +28,21 @@ function thumbnail(entry: PhotoEntry): HTMLElement {
     if (opening.value ?? currentPhoto.value?.entry !== entry) void openEntry(entry);
   };
   const source = entry.thumbnail;
-  const picture = typeof source === 'string' ? h('img', { src: source, alt: '' }) : copyOf(source);
-  const element = h('button', { type: 'button', ariaLabel: entry.name, title: entry.name, onclick }, picture);
-  return bind(element, () => ({ ariaPressed: String(currentPhoto.value?.entry === entry) }));
+  const picture = typeof source === 'string' ? h('img', { src: source, alt: '' }) : canvasOf(source);
+  return h('button', { type: 'button', ariaLabel: entry.name, title: entry.name, onclick }, picture);
+}
+
+function thumbnails(): HTMLElement {
+  const strip = h('div', { className: 'thumbnails' });
+  effect(() => {
+    const listed = entries.value;
+    const buttons = untracked(() => listed.map(thumbnail));
+    strip.replaceChildren(...buttons);
+    return currentPhoto.subscribe((photo) => {
+      buttons.forEach((element, i) => (element.ariaPressed = String(photo?.entry === listed[i])));
+    });
+  });
+  return strip;
 }
 
 function caption(): string {
@@ -41,11 +60,28 @@ export function photoPicker(): HTMLElement {
     // Otherwise choosing the same file again would go unnoticed.
     input.value = '';
   };
-  const strip = h('div', { className: 'thumbnails' });
-  effect(() => {
-    strip.append(...entries.value.slice(strip.childElementCount).map(thumbnail));
-  });
   const open = button('Open a photo', ImagePlus, () => input.click());
   open.append(h('small', { ariaHidden: 'true' }, 'or drop, or paste'));
-  return section('Photo', open, input, strip, note(caption));
+  return section('Photo', open, input, thumbnails(), note(caption));
+}
+
+/** The side panel's part for removing what the browser keeps. */
+export function storagePanel(): HTMLElement {
+  const removeOne = button('', null, () => {
+    const entry = currentPhoto.value?.entry;
+    const what = entry?.credit ? 'all work on' : 'the photo, and all work on it:';
+    if (entry && confirm(`Remove ${what} “${entry.name}”?`)) void removeEntry(entry);
+  });
+  bind(removeOne, () => ({
+    textContent: currentPhoto.value?.entry.credit ? 'Reset this sample' : 'Remove this photo',
+    disabled: !currentPhoto.value || !!opening.value,
+  }));
+  const removeAll = button('Remove all', null, () => {
+    if (confirm('Remove all your photos and work from this browser?')) void removeEverything();
+  });
+  return section(
+    'Storage',
+    note('Your photos and work are kept in this browser, and never leave it.'),
+    h('div', { className: 'exports' }, removeOne, removeAll),
+  );
 }

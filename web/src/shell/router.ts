@@ -1,6 +1,6 @@
 import { computed, effect, signal } from '@preact/signals-core';
 
-import { h } from '../ui/dom';
+import { h } from '@element/dom';
 import { dismissNotice, showError } from '../ui/notice';
 import type { View, ViewEntry } from './view';
 

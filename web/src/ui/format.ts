@@ -9,7 +9,8 @@ export function formatDecimal(value: number, digits: number): string {
   return Number(value.toFixed(digits)).toFixed(digits).replace('-', '−');
 }
 
-export function formatTime(milliseconds: number): string {
+export function formatTime(milliseconds: number | undefined): string {
+  if (milliseconds === undefined) return '–';
   return milliseconds < 1000 ? `${formatNumber(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
 

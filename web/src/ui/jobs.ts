@@ -1,5 +1,6 @@
-import { signal } from '@preact/signals-core';
-import { HistocutError } from 'histocut/worker';
+import type { Activity } from '@element/status-bar';
+import { Stopwatch } from '@element/stopwatch';
+import { batch, computed, effect, type ReadonlySignal, signal } from '@preact/signals-core';
 
 import { dismissNotice, showError } from './notice';
 
@@ -11,86 +12,85 @@ export interface Control {
 
 interface Job {
   label: string;
+  /** It may be aborted and run again, any number of times. */
   work: (control: Control) => Promise<void>;
-  /** Aborted when the job is no longer wanted. */
-  obsolete: AbortSignal;
 }
 
-/** Runs a view's work one job after another, so that jobs never overlap and each can be timed. */
-export class Jobs {
-  readonly busy = signal(false);
-  readonly label = signal('');
+/**
+ * A view's work, one job after another. A job stays in the queue until it succeeds or is withdrawn, and runs only
+ * while its view is in front.
+ */
+export class Jobs implements Activity {
   readonly progress = signal(0);
+  readonly canCancel = signal(true);
   /** Why the work stopped short. Resuming, or any new job, clears it. */
   readonly interruption = signal<'cancelled' | 'failed' | null>(null);
+  readonly #queue = signal<readonly Job[]>([]);
+  readonly #next = computed(() => (this.interruption.value ? undefined : this.#queue.value[0]));
+  readonly busy = computed(() => !!this.#next.value);
+  readonly label = computed(() => this.#next.value?.label ?? '');
 
-  #waiting: Job[] = [];
-  #interrupted: Job[] = [];
-  #cancel = new AbortController();
+  constructor(shown: ReadonlySignal<boolean>) {
+    effect(() => {
+      const job = this.#next.value;
+      if (!job || !shown.value) return;
+      const stop = new AbortController();
+      // Starting later keeps the signals that a job reads from being tracked by this effect.
+      queueMicrotask(() => void this.#run(job, stop.signal));
+      return () => stop.abort();
+    });
+  }
 
-  /** Queues `work`. When it is no longer wanted, the returned function or `obsolete` withdraws it quietly. */
-  start(label: string, work: Job['work'], obsolete?: AbortSignal): () => void {
-    const own = new AbortController();
-    this.#enqueue([
-      { label, work, obsolete: AbortSignal.any(obsolete ? [own.signal, obsolete] : [own.signal]) },
-    ]);
-    return () => own.abort();
+  /** Queues `work`, and returns a function that withdraws it. */
+  start(label: string, work: Job['work']): () => void {
+    const job = { label, work };
+    batch(() => {
+      this.#queue.value = [...this.#queue.peek(), job];
+      this.interruption.value = null;
+    });
+    return () => this.#remove(job);
   }
 
   cancel(): void {
-    if (this.busy.peek()) this.#interrupt('cancelled');
+    if (this.busy.peek()) this.interruption.value = 'cancelled';
   }
 
-  /** Runs the jobs that were cancelled, or that failed, again. */
   resume(): void {
     dismissNotice();
-    // Copies, since the cancelled run of a job may not have ended yet.
-    this.#enqueue(this.#interrupted.map((job) => ({ ...job })));
-  }
-
-  #enqueue(jobs: Job[]): void {
-    this.#waiting.push(...jobs);
-    this.#interrupted = [];
     this.interruption.value = null;
-    if (this.busy.peek()) return;
-    this.busy.value = true;
-    // Starting later keeps the signals that a job reads from being tracked by the effect that queued it.
-    queueMicrotask(() => void this.#drain());
   }
 
-  #interrupt(reason: 'cancelled' | 'failed'): void {
-    this.#interrupted.push(...this.#waiting.splice(0));
-    this.#cancel.abort();
-    this.#cancel = new AbortController();
-    this.interruption.value = reason;
+  #remove(job: Job): void {
+    this.#queue.value = this.#queue.peek().filter((other) => other !== job);
+    if (this.#queue.peek().length === 0) this.interruption.value = null;
   }
 
-  async #drain(): Promise<void> {
-    for (let job = this.#waiting[0]; job; job = this.#waiting[0]) {
-      await this.#run(job);
-      this.#waiting = this.#waiting.filter((other) => other !== job);
-    }
-    this.busy.value = false;
-  }
-
-  async #run({ label, work, obsolete }: Job): Promise<void> {
-    const abort = AbortSignal.any([obsolete, this.#cancel.signal]);
+  async #run(job: Job, stopped: AbortSignal): Promise<void> {
     try {
-      abort.throwIfAborted();
-      this.label.value = label;
+      stopped.throwIfAborted();
       this.progress.value = 0;
-      await work({ signal: abort, onProgress: (fraction) => (this.progress.value = fraction) });
+      await job.work({ signal: stopped, onProgress: (fraction) => (this.progress.value = fraction) });
+      if (!stopped.aborted) this.#remove(job);
     } catch (error) {
-      if (abort.aborted) return;
-      this.#interrupt('failed');
-      const tooLarge = error instanceof HistocutError && error.code === 'too-large';
-      showError(tooLarge ? 'The photo is too large for this method.' : `${label} did not work.`, error);
+      if (stopped.aborted) return;
+      this.interruption.value = 'failed';
+      showError(`${job.label} did not work.`, error);
     }
   }
 }
 
-/** The result of `work`, and how long it took. */
-export async function timed<Result>(work: () => Promise<Result>): Promise<Result & { milliseconds: number }> {
-  const start = performance.now();
-  return { ...(await work()), milliseconds: performance.now() - start };
+/** The result of one solve, and how long it took once the worker had come to it. */
+export async function timed<Result>(
+  { signal: stopped, onProgress }: Control,
+  solve: (control: Control) => Promise<Result>,
+): Promise<Result & { milliseconds: number | undefined }> {
+  const stopwatch = new Stopwatch();
+  const result = await solve({
+    signal: stopped,
+    onProgress(fraction) {
+      stopwatch.tick();
+      onProgress(fraction);
+    },
+  });
+  return { ...result, milliseconds: stopwatch.stop() };
 }

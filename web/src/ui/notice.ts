@@ -2,7 +2,7 @@ import { signal } from '@preact/signals-core';
 import { CircleAlert, X } from 'lucide';
 
 import { icon, iconButton } from './controls';
-import { bind, h } from './dom';
+import { bind, h } from '@element/dom';
 
 const shown = signal<{ summary: string; detail: string } | null>(null);
 

@@ -5,7 +5,7 @@ import { figures } from './controls';
 import { formatNumber, formatTime } from './format';
 
 export interface Report extends Convergence {
-  milliseconds: number;
+  milliseconds: number | undefined;
 }
 
 const stops = { exact: 'exact', converged: 'converged', 'max-iterations': 'at the limit' };
@@ -21,7 +21,7 @@ export function resultFigures(report: ReadonlySignal<Report | null>): HTMLElemen
     return value === undefined ? '' : formatNumber(value);
   };
   const list = figures({
-    Time: () => (report.value ? formatTime(report.value.milliseconds) : '–'),
+    Time: () => formatTime(report.value?.milliseconds),
     Iterations: () => (report.value ? formatIterations(report.value) : '–'),
     Energy: () => term('total')() || '–',
     data: term('data'),

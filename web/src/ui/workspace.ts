@@ -1,4 +1,4 @@
-import { h } from './dom';
+import { h } from '@element/dom';
 
 export interface WorkspaceParts {
   toolbar: HTMLElement;
@@ -6,6 +6,8 @@ export interface WorkspaceParts {
   status: HTMLElement;
   panel: HTMLElement[];
 }
+
+const aside = (panel: HTMLElement[]): HTMLElement => h('aside', { ariaLabel: 'Settings' }, ...panel);
 
 /** The frame that views share: tools above the content, status below it, and a panel of settings beside it. */
 export function workspace(name: string, { toolbar, content, status, panel }: WorkspaceParts): HTMLElement {
@@ -15,6 +17,11 @@ export function workspace(name: string, { toolbar, content, status, panel }: Wor
     toolbar,
     h('div', { className: 'content' }, ...content),
     status,
-    h('aside', { ariaLabel: 'Settings' }, ...panel),
+    aside(panel),
   );
+}
+
+/** The same frame around a `<histocut-editor>`, which has the tools, the content and the status. */
+export function editorWorkspace(name: string, editor: HTMLElement, panel: HTMLElement[]): HTMLElement {
+  return h('div', { className: `workspace ${name}` }, editor, aside(panel));
 }

@@ -1,10 +1,10 @@
 import { computed, type ReadonlySignal } from '@preact/signals-core';
 
-import type { Easel } from '../../canvas/easel';
-import { maskOverlay } from '../../canvas/overlays';
-import { Stage } from '../../canvas/stage';
+import type { Easel } from '@element/easel';
+import { maskOverlay } from '@element/overlays';
+import { Stage } from '@element/stage';
 import { figures, note } from '../../ui/controls';
-import { bind, h } from '../../ui/dom';
+import { bind, h } from '@element/dom';
 import { formatNumber, formatTime } from '../../ui/format';
 import { formatIterations } from '../../ui/result-figures';
 import type { Method } from '../methods';

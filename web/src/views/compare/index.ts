@@ -1,21 +1,24 @@
 import './compare.css';
 
+import { h } from '@element/dom';
+import { Easel } from '@element/easel';
+import { statusBar } from '@element/status-bar';
+import { easelControls } from '@element/toolbar';
+import { isCutout } from '@element/work';
 import { computed, effect, type ReadonlySignal, signal } from '@preact/signals-core';
 
-import { cutoutTools, needsBackground } from '../../canvas/cutout-tools';
-import { showsBackground } from '../../canvas/marks';
-import { currentPhoto, openFiles } from '../../photo/library';
-import { workingCopy } from '../../photo/photo';
+import { openFiles } from '../../photo/library';
+import { reduced } from '../../photo/photo';
 import { photoPicker } from '../../photo/picker';
 import type { View } from '../../shell/view';
 import { choices, note, section, toggle } from '../../ui/controls';
-import { h } from '../../ui/dom';
 import { formatSize } from '../../ui/format';
 import { Jobs } from '../../ui/jobs';
 import { listenForShortcuts } from '../../ui/shortcuts';
-import { statusBar } from '../../ui/status-bar';
 import { workspace } from '../../ui/workspace';
+import { cutoutDesk } from '../cutout/desk';
 import { methodCard } from './card';
+import { reducedMarks } from './marks';
 import { sweepFigures } from './sweep';
 import { type Lambda, lambdas, rivals, Trials } from './trials';
 
@@ -23,14 +26,26 @@ import { type Lambda, lambdas, rivals, Trials } from './trials';
 const maxPixels = 300_000;
 
 export function createView(shown: ReadonlySignal<boolean>): View {
-  const { easel, toolbar, zoom, shortcuts } = cutoutTools();
-  const jobs = new Jobs();
+  const { opened } = cutoutDesk.showIn(shown);
+  const work = computed(() => opened.value?.work ?? null);
+  const easel = new Easel(work);
+  const { toolbar, zoom, shortcuts } = easelControls(easel);
+  const jobs = new Jobs(shown);
+  const activity = computed(() => {
+    if (!work.value) return cutoutDesk.element.opening.value;
+    return work.value.pending.value.length > 0 ? work.value : jobs;
+  });
   const lambda = signal<Lambda>(null);
   const thesis = signal(false);
-  const copy = computed(() => currentPhoto.value && workingCopy(currentPhoto.value, maxPixels));
+  const copy = computed(() => {
+    if (!work.value) return null;
+    const { image, photo } = work.value;
+    return image.width * image.height > maxPixels ? reduced(photo, maxPixels) : image;
+  });
   const latest = computed(() => {
-    const marks = easel.drawing.value.marks.value;
-    return copy.value && showsBackground(marks) ? new Trials(copy.value, marks, thesis.value) : null;
+    const editor = work.value?.current;
+    if (!copy.value || !editor || !isCutout(editor) || work.value?.pending.value.length) return null;
+    return new Trials(copy.value, reducedMarks(editor, copy.value), thesis.value);
   });
   const trials = computed(() => (shown.value ? latest.value : null));
 
@@ -45,13 +60,15 @@ export function createView(shown: ReadonlySignal<boolean>): View {
   });
 
   function hint(): string {
-    if (!trials.value || !copy.value) return `These methods need to see some background. ${needsBackground}`;
-    const reduced =
-      copy.value.scale < 1 ? ` Solved on a copy reduced to ${formatSize(copy.value.image)}.` : '';
-    return `Draw on any of the three: they share the editor’s marks.${reduced}`;
+    const failure = work.value?.failure.value;
+    if (failure) return `That did not work: ${failure.message}`;
+    if (!shown.value || !copy.value) return '';
+    const size =
+      copy.value === work.value?.image ? '' : ` Solved on a copy reduced to ${formatSize(copy.value)}.`;
+    return `Draw on any of the three: they share the editor’s marks.${size}`;
   }
 
-  listenForShortcuts(shown, { ...shortcuts, escape: () => jobs.cancel() });
+  listenForShortcuts(shown, { ...shortcuts, escape: () => activity.value?.cancel() });
   const weights = choices<Lambda>('Smoothness', lambda, [
     { value: null, label: 'Each method’s default' },
     ...lambdas.map((value) => ({ value, label: String(value) })),
@@ -63,7 +80,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
       h('div', { className: 'rivals' }, ...rivals.map((method) => methodCard(method, easel, trials, lambda))),
       sweepFigures(trials),
     ],
-    status: statusBar(jobs, hint, zoom),
+    status: statusBar(activity, hint, zoom),
     panel: [
       photoPicker(),
       section('Smoothness', weights, note('The weight λ for the three cuts.')),
@@ -78,7 +95,8 @@ export function createView(shown: ReadonlySignal<boolean>): View {
         'Reading the energies',
         note(
           'Each method minimises an energy of its own. OneCut’s and FTR’s approximate GrabCut’s, ' +
-            'so that one is used to score all three masks.',
+            'so that one is used to score all three masks. Until you draw a box or both kinds of stroke, ' +
+            'they get a box around the Auto cut.',
         ),
       ),
     ],

@@ -1,7 +1,7 @@
 import type { ReadonlySignal } from '@preact/signals-core';
 
 import { note } from '../../ui/controls';
-import { h } from '../../ui/dom';
+import { h } from '@element/dom';
 import { formatNumber } from '../../ui/format';
 import { showError } from '../../ui/notice';
 import type { Measure } from './plots';

@@ -1,10 +1,17 @@
+import { grow, whole } from '@element/geometry';
 import { signal } from '@preact/signals-core';
-import { cutout, type CutoutOptions, type CutoutResult, evaluateEnergy, type Mask } from 'histocut/worker';
+import {
+  type Box,
+  cutout,
+  type CutoutOptions,
+  type CutoutResult,
+  evaluateEnergy,
+  type Mask,
+} from 'histocut/worker';
 
-import { type Mark, markOptions } from '../../canvas/marks';
-import type { WorkingCopy } from '../../photo/photo';
 import { type Control, timed } from '../../ui/jobs';
 import { type Method, methods } from '../methods';
+import type { Marks } from './marks';
 
 export const rivals = [methods.onecut, methods.grabcut, methods.ftr];
 export const lambdas = [0.5, 1, 2, 5, 10, 20, 50];
@@ -18,7 +25,7 @@ const thesisModel: CutoutOptions = { connectivity: 4, contrast: false, bins: 32 
 export interface Trial extends CutoutResult {
   method: Method;
   lambda: Lambda;
-  milliseconds: number;
+  milliseconds: number | undefined;
   /** The mask's GrabCut energy. The other two energies approximate it, so it is their common yardstick. */
   score: number;
   /** The Jaccard score against the default method's mask, which stands in for the truth. */
@@ -38,13 +45,13 @@ function jaccard({ mask: a }: Mask, { mask: b }: Mask): number {
 export class Trials {
   readonly done = signal<readonly Trial[]>([]);
   readonly #image: ImageData;
-  readonly #marks: CutoutOptions;
+  readonly #marks: Marks;
   readonly #model: CutoutOptions;
-  #reference: Mask | undefined;
+  #reference: CutoutResult | undefined;
 
-  constructor({ image, scale }: WorkingCopy, marks: readonly Mark[], thesis: boolean) {
+  constructor(image: ImageData, marks: Marks, thesis: boolean) {
     this.#image = image;
-    this.#marks = markOptions(marks, scale);
+    this.#marks = marks;
     this.#model = thesis ? thesisModel : {};
   }
 
@@ -59,15 +66,26 @@ export class Trials {
       if (this.find(method, lambda)) continue;
       const part = (fraction: number): void => onProgress((index + fraction) / wanted.length);
       const trial = await this.#solve(method, lambda, { signal, onProgress: part });
+      signal.throwIfAborted();
       this.done.value = [...this.done.value, trial];
     }
+  }
+
+  /** These methods need a box or both kinds of mark. Without either they get a box around the default's cut. */
+  #standInBox({ bounds }: CutoutResult): Box | undefined {
+    if ([1, 2].every((mark) => this.#marks.marks.includes(mark))) return undefined;
+    const object = bounds ?? whole(this.#image);
+    return grow(object, 0.05 * Math.min(object.width, object.height));
   }
 
   async #solve(method: Method, lambda: Lambda, { signal, onProgress }: Control): Promise<Trial> {
     // Coming first, this also takes the loading of the wasm out of the timings.
     this.#reference ??= await cutout(this.#image, { ...this.#marks, signal });
-    const options = { ...this.#marks, ...this.#model, smoothness: lambda ?? undefined, signal };
-    const result = await timed(() => cutout(this.#image, { ...options, method: method.value, onProgress }));
+    const box = this.#marks.box ?? this.#standInBox(this.#reference);
+    const options = { ...this.#marks, box, ...this.#model, smoothness: lambda ?? undefined, signal };
+    const result = await timed({ signal, onProgress }, (control) =>
+      cutout(this.#image, { ...options, ...control, method: method.value }),
+    );
     const { total } = await evaluateEnergy(this.#image, result, { ...options, method: 'grabcut' });
     return { ...result, method, lambda, score: total, agreement: jaccard(result, this.#reference) };
   }

@@ -1,54 +1,53 @@
-import { applyMask, type Mask, matte, toPolygons, toSvgPath } from 'histocut/worker';
+import { pixelsNow } from '@element/files';
+import type { Work } from '@element/work';
+import { toPolygons, toSvgPath } from 'histocut/worker';
 
-import { cocoJson } from '../../export/coco';
-import { bytePng, rgbaPng } from '../../export/files';
-import type { Photo } from '../../photo/photo';
-import type { Control } from '../../ui/jobs';
-
-export interface Subject {
-  photo: Photo;
-  mask: Mask;
-  soft: boolean;
-}
-
-export interface Format {
-  label: string;
-  title: string;
-  suffix: string;
-  write: (subject: Subject, control: Control) => Promise<Blob>;
-}
+import type { Format } from '../../export/buttons';
+import { cocoFormats } from '../../export/coco';
+import type { Opened } from '../../photo/desk';
 
 /** Just enough to turn the pixels' staircases into straight lines. */
 const svgTolerance = 1;
 
-async function svgFile(mask: Mask): Promise<Blob> {
+async function svgFile(work: Work): Promise<string> {
+  const mask = { ...work.editor, mask: await pixelsNow(work) };
   const path = toSvgPath(await toPolygons(mask, { tolerance: svgTolerance }));
   const [width, height] = [String(mask.width), String(mask.height)];
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`;
-  return new Blob([`${svg}<path fill-rule="evenodd" d="${path}"/></svg>\n`], { type: 'image/svg+xml' });
+  return `${svg}<path fill-rule="evenodd" d="${path}"/></svg>\n`;
 }
 
 /** Every format has the photo's full resolution. */
-export const formats: Format[] = [
+export const formats: Format<Opened>[] = [
   {
     label: 'Cut-out PNG',
-    title: 'The object on a transparent background',
+    title: 'The picture as the Cut-out view shows it',
     suffix: 'cutout.png',
-    write: async ({ photo: { image }, mask, soft }, control) =>
-      rgbaPng(soft ? (await matte(image, { mask, ...control })).image : applyMask(image, mask)),
+    write: ({ element }) => element.toBlob(),
+  },
+  {
+    label: 'JPEG',
+    title: 'The same picture, on white unless it has another background',
+    suffix: 'cutout.jpg',
+    write: ({ element }) => element.toBlob({ type: 'image/jpeg', quality: 0.92 }),
   },
   {
     label: 'Mask',
     title: 'A grey PNG: 255 on the object, 0 elsewhere',
     suffix: 'mask.png',
-    write: ({ mask }) => bytePng(mask.mask, mask),
+    write: ({ element }) => element.toBlob({ mask: true }),
   },
-  { label: 'SVG', title: 'The outline as a path', suffix: 'outline.svg', write: ({ mask }) => svgFile(mask) },
   {
-    label: 'COCO',
-    title: 'A COCO JSON annotation, run-length encoded',
-    suffix: 'coco.json',
-    write: ({ photo, mask }) =>
-      cocoJson(photo.entry.name, mask, [{ id: 1, name: 'object', mask: () => mask }]),
+    label: 'Matte',
+    title: 'A grey PNG, as the Matte view shows it',
+    suffix: 'matte.png',
+    write: ({ element }) => element.toBlob({ mask: true, soft: element.soft }),
   },
+  {
+    label: 'SVG',
+    title: 'The outline as a path',
+    suffix: 'outline.svg',
+    write: ({ work }) => work.export(() => svgFile(work)),
+  },
+  ...cocoFormats('coco'),
 ];

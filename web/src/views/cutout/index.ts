@@ -1,99 +1,57 @@
-import { computed, effect, type ReadonlySignal, signal, untracked } from '@preact/signals-core';
+import { isCutout } from '@element/work';
+import { computed, type ReadonlySignal, signal } from '@preact/signals-core';
 import type { CutoutMethod } from 'histocut/worker';
 
-import { cutoutTools, needsBackground } from '../../canvas/cutout-tools';
-import { Stage } from '../../canvas/stage';
-import { exportButtons } from '../../export/buttons';
-import { download } from '../../export/files';
-import { currentPhoto, openFiles } from '../../photo/library';
-import { photoPicker } from '../../photo/picker';
+import { exportSection } from '../../export/buttons';
+import { openFiles } from '../../photo/library';
+import { photoPicker, storagePanel } from '../../photo/picker';
 import type { View } from '../../shell/view';
 import { choices, note, section } from '../../ui/controls';
-import { Jobs } from '../../ui/jobs';
 import { resultFigures } from '../../ui/result-figures';
 import { listenForShortcuts } from '../../ui/shortcuts';
-import { statusBar } from '../../ui/status-bar';
-import { workspace } from '../../ui/workspace';
+import { editorWorkspace } from '../../ui/workspace';
 import { methods } from '../methods';
-import { type Format, formats } from './formats';
-import { Preview } from './preview';
-import { Session } from './session';
-import { canCut } from './solvers';
+import { cutoutDesk } from './desk';
+import { finishPanel } from './finish';
+import { formats } from './formats';
 
-function hint(session: Session | null): string {
-  if (!session) return 'Open a photo to begin.';
-  const marks = session.photo.entry.drawing.marks.value;
-  if (canCut(marks, session.method)) {
-    return 'With Box, tap another object or drag around it. Paint over any mistake with Object or Background.';
-  }
-  return `${methods[session.method].label} also needs to see some background. ${needsBackground}`;
+/** The method is part of the work, so that undo brings the last one back. */
+function methodPanel(): HTMLElement {
+  const { work } = cutoutDesk.element;
+  const coming = signal<CutoutMethod | null>(null);
+  const method = {
+    get value(): CutoutMethod {
+      const editor = work.value?.current;
+      return coming.value ?? (editor && isCutout(editor) ? editor.method : 'auto');
+    },
+    set value(chosen) {
+      const editor = work.value?.editor;
+      if (!editor || !isCutout(editor)) return;
+      work.value?.perform({
+        run(controls) {
+          coming.value = chosen;
+          return editor.setMethod(chosen, controls).finally(() => (coming.value = null));
+        },
+      });
+    },
+  };
+  return section(
+    'Method',
+    choices('Method', method, Object.values(methods)),
+    note(() => methods[method.value].summary),
+    resultFigures(computed(() => cutoutDesk.opened.value?.work.change.value ?? null)),
+  );
 }
 
 export function createView(shown: ReadonlySignal<boolean>): View {
-  const { easel, toolbar, zoom, shortcuts } = cutoutTools();
-  const stage = new Stage(easel, 'The photo, to draw on');
-  const jobs = new Jobs();
-  const preview = new Preview();
-  const method = signal<CutoutMethod>('auto');
-  const session = signal<Session | null>(null);
-  const cut = computed(() => session.value?.cut.value);
-
-  effect(() => {
-    if (!currentPhoto.value) return;
-    const opened = new Session(currentPhoto.value, method.value);
-    const marks = computed(() => (shown.value ? opened.photo.entry.drawing.marks.value : null));
-    const stopFollowing = marks.subscribe((wanted) => {
-      if (wanted) opened.update(jobs);
-    });
-    const detach = untracked(() => preview.attach(opened, stage, jobs, shown));
-    session.value = opened;
-    return () => {
-      stopFollowing();
-      detach();
-      opened.close();
-    };
-  });
-
-  effect(() => {
-    stage.element.classList.toggle('finished', preview.mode.value !== 'overlay' && Boolean(cut.value));
-  });
-
-  function save({ write, suffix }: Format): void {
-    const from = session.value;
-    if (!from) return;
-    jobs.start('Exporting', async (control) => {
-      await from.catchUp(control);
-      const mask = from.cut.value?.mask;
-      if (!mask) return;
-      const blob = await write({ photo: from.photo, mask, soft: preview.soft.value }, control);
-      control.signal.throwIfAborted();
-      download(blob, from.photo.entry.name, suffix);
-    });
-  }
-
-  listenForShortcuts(shown, {
-    ...shortcuts,
-    '1': () => (preview.mode.value = 'overlay'),
-    '2': () => (preview.mode.value = 'cutout'),
-    '3': () => (preview.mode.value = 'matte'),
-    escape: () => jobs.cancel(),
-  });
-
-  const element = workspace('cutout', {
-    toolbar,
-    content: [stage.element],
-    status: statusBar(jobs, () => hint(session.value), zoom),
-    panel: [
-      photoPicker(),
-      preview.controls(),
-      exportButtons(formats, () => Boolean(cut.value), save),
-      section(
-        'Method',
-        choices('Method', method, Object.values(methods)),
-        note(() => methods[method.value].summary),
-        resultFigures(computed(() => cut.value?.report ?? null)),
-      ),
-    ],
-  });
+  const { element: editor, opened } = cutoutDesk.showIn(shown);
+  listenForShortcuts(shown, editor.frame.shortcuts);
+  const element = editorWorkspace('cutout', editor, [
+    photoPicker(),
+    finishPanel(editor),
+    exportSection(formats, () => opened.value),
+    methodPanel(),
+    storagePanel(),
+  ]);
   return { element, openFiles };
 }

@@ -1,10 +1,10 @@
 import { type ReadonlySignal, signal } from '@preact/signals-core';
 
-import type { Size } from '../../canvas/geometry';
+import type { Size } from '@element/geometry';
 import { numberFields } from '../../depth/fields';
 import { motorcycle } from '../../depth/motorcycle';
 import { note, section } from '../../ui/controls';
-import { bind, h } from '../../ui/dom';
+import { bind, h } from '@element/dom';
 import type { Frame } from './frame';
 
 export interface Intrinsics {

@@ -1,8 +1,9 @@
+import { pngOf } from '@element/files';
 import { type PlanesResult, type PointCloud, toPointCloud } from 'histocut/worker';
 
 import { paint } from '../../depth/colour-map';
-import { type Format, plyFormat } from '../../depth/exports';
-import { bytePng } from '../../export/files';
+import { plyFormat } from '../../depth/exports';
+import type { Format } from '../../export/buttons';
 import type { Frame } from './frame';
 import { palette, planeColour } from './pictures';
 
@@ -10,7 +11,7 @@ export interface Fit extends PlanesResult {
   name: string;
   frame: Frame;
   depthScale: number;
-  milliseconds: number;
+  milliseconds: number | undefined;
 }
 
 export function cloudOf({ frame, intrinsics, depthScale }: Fit, color: ImageData): Promise<PointCloud> {
@@ -33,7 +34,7 @@ export const formats: Format<Fit>[] = [
     suffix: 'planes.png',
     write: async (fit) => {
       const { labels: data, width, height } = fit;
-      if (fit.planes.length < 256) return bytePng(Uint8Array.from(data), fit, palette(fit));
+      if (fit.planes.length < 256) return pngOf(Uint8Array.from(data), fit, palette(fit));
       // A palette has no room for more, so the labels become 16-bit grey.
       const { encode } = await import('fast-png');
       return encode({ data, width, height, depth: 16, channels: 1 }) as Uint8Array<ArrayBuffer>;

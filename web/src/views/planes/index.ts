@@ -4,12 +4,12 @@ import { ImagePlus, Palette } from 'lucide';
 
 import { rampLegend, usualRange } from '../../depth/colour-map';
 import { depthWorkspace } from '../../depth/depth-workspace';
-import { exportSection } from '../../depth/exports';
+import { exportSection } from '../../export/buttons';
 import { fileButton } from '../../depth/fields';
 import { Source } from '../../depth/source';
 import type { View } from '../../shell/view';
 import { button, figures, note, section } from '../../ui/controls';
-import { bind, h } from '../../ui/dom';
+import { bind, h } from '@element/dom';
 import { formatDecimal, formatNumber } from '../../ui/format';
 import { Jobs, timed } from '../../ui/jobs';
 import { resultFigures } from '../../ui/result-figures';
@@ -20,7 +20,7 @@ import { depthPicture, planesPicture } from './pictures';
 import { planeTable } from './table';
 
 export function createView(shown: ReadonlySignal<boolean>): View {
-  const jobs = new Jobs();
+  const jobs = new Jobs(shown);
   const source = new Source<Frame>();
   const camera = cameraPanel(source.current);
   const layer = signal<'planes' | 'depth' | 'photo' | 'cloud'>('planes');
@@ -33,8 +33,8 @@ export function createView(shown: ReadonlySignal<boolean>): View {
     chosen.value = 0;
     if (!frame) return;
     return jobs.start('Finding planes', async (control) => {
-      const result = await timed(() =>
-        fitPlanes(frame.depth, { ...intrinsics, color: frame.color, ...control }),
+      const result = await timed(control, (timing) =>
+        fitPlanes(frame.depth, { ...intrinsics, color: frame.color, ...timing }),
       );
       control.signal.throwIfAborted();
       fit.value = { ...result, name: frame.name, frame, depthScale: intrinsics.depthScale };
@@ -109,6 +109,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
     hint,
     legend: bind(legend, () => ({ inert: picture.value !== depthMap.value })),
     panel: [
+      section('Planes, largest first', planeTable(fit, chosen)),
       section(
         'Frame',
         ...fileButton('Open depth, and its photo', ImagePlus, openFiles),
@@ -120,7 +121,6 @@ export function createView(shown: ReadonlySignal<boolean>): View {
         ),
         note(() => source.caption()),
       ),
-      section('Planes, largest first', planeTable(fit, chosen)),
       exportSection(formats, () => fit.value),
       camera.element,
       section(

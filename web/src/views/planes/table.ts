@@ -4,7 +4,7 @@ import { effect, type ReadonlySignal, type Signal } from '@preact/signals-core';
 import type { FittedPlane, PlanesResult } from 'histocut/worker';
 
 import { swatch } from '../../depth/colour-map';
-import { h } from '../../ui/dom';
+import { h } from '@element/dom';
 import { formatDecimal } from '../../ui/format';
 import { planeColour } from './pictures';
 

@@ -1,29 +1,35 @@
-/** For each sample photo, its labels and the paths of their strokes. */
-export const examples: Record<string, Record<string, string[]>> = {
-  Coffee: {
-    table: ['30,160 90,80 160,30', '440,30 550,120 540,290 470,375', '30,250 50,370 130,385'],
-    saucer: ['150,115 105,200 150,300 280,362 400,325 452,220 430,150'],
-    cup: ['195,85 240,30 330,30 395,95 375,175 300,208 210,180 188,120', '290,225 250,225 222,270'],
-    coffee: ['225,150 280,110 350,140 300,182 245,168'],
-    spoon: ['355,305 365,255 378,228', '405,110 412,80'],
-  },
+import type { OpenOptions } from '@element/index';
+
+/** For each sample photo, its labels and their boxes: x, y, width and height. */
+const examples: Record<string, Record<string, [number, number, number, number][]>> = {
   Astronaut: {
-    background: ['100,30 125,130', '320,30 325,210', '480,30 495,320 390,310'],
-    suit: ['270,215 210,230 140,190 70,340 110,450 230,440 215,320 325,290'],
-    head: ['175,70 220,30 280,65 235,100 220,165'],
-    helmet: ['320,490 320,400 385,352 460,390 460,490'],
-    flag: ['15,20 50,100 25,180 60,210'],
-    shuttle: ['412,20 420,130 400,200 375,215', '445,70 445,240'],
+    astronaut: [[15, 10, 355, 502]],
+    helmet: [[275, 340, 232, 172]],
+    shuttle: [[352, 0, 118, 290]],
+  },
+  Coffee: {
+    saucer: [[72, 65, 412, 328]],
+    cup: [[168, 14, 246, 296]],
+    spoon: [[322, 62, 106, 268]],
   },
   Cat: {
-    background: ['420,50 410,150 400,270', '10,15 15,80'],
-    fur: ['40,260 110,150 130,50 260,40 335,70', '150,285 300,285 310,200 240,205'],
-    eyes: ['152,105 175,135 192,115 170,100', '305,145 325,130'],
-    nose: ['250,235 275,235 263,252'],
+    cat: [[0, 0, 410, 300]],
+    eyes: [
+      [132, 82, 78, 66],
+      [292, 112, 56, 48],
+    ],
+    nose: [[228, 220, 70, 48]],
   },
-  Rocket: {
-    sky: ['110,300 130,50 320,30 510,50 500,300', '265,150 260,330', '385,150 390,330'],
-    rocket: ['322,140 322,395'],
-    horizon: ['110,385 235,375', '400,380 500,385'],
-  },
+  Rocket: { rocket: [[304, 122, 36, 288]] },
 };
+
+/** A first state that shows a result at once, if the name is a sample's. */
+export function example(name: string): OpenOptions {
+  const labels = Object.entries(examples[name] ?? {});
+  return {
+    names: Object.fromEntries(labels.map(([label], i) => [i + 1, label])),
+    boxes: labels.flatMap(([, boxes], i) =>
+      boxes.map(([x, y, width, height]) => ({ label: i + 1, x, y, width, height })),
+    ),
+  };
+}

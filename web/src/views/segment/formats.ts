@@ -1,35 +1,13 @@
-import type { SegmentResult } from 'histocut/worker';
+import type { Format } from '../../export/buttons';
+import { cocoFormats } from '../../export/coco';
+import type { Opened } from '../../photo/desk';
 
-import { cocoJson } from '../../export/coco';
-import { bytePng } from '../../export/files';
-import { labelRgb } from './labelling';
-
-export interface Format {
-  label: string;
-  title: string;
-  suffix: string;
-  write: (result: SegmentResult, names: string[], photoName: string) => Promise<Blob>;
-}
-
-export const formats: Format[] = [
+export const formats: Format<Opened>[] = [
   {
     label: 'Label PNG',
-    title: 'A palette PNG in which each pixel’s index is its label',
+    title: 'A palette PNG in which each pixel’s index is its label; 0 is none',
     suffix: 'labels.png',
-    write: (result, names) =>
-      bytePng(result.labels, result, [[0, 0, 0], ...names.map((_, i) => labelRgb(i + 1))]),
+    write: ({ element }) => element.toBlob(),
   },
-  {
-    label: 'COCO',
-    title: 'COCO JSON, with a category and a run-length annotation for each label',
-    suffix: 'labels.json',
-    write: ({ labels, width, height }, names, photoName) => {
-      const categories = names.map((name, i) => ({
-        id: i + 1,
-        name,
-        mask: () => ({ mask: labels.map((label) => (label === i + 1 ? 255 : 0)), width, height }),
-      }));
-      return cocoJson(photoName, { width, height }, categories);
-    },
-  },
+  ...cocoFormats('labels'),
 ];

@@ -1,5 +1,6 @@
 import { encodePfm } from '../../../../wasm/src/files/pfm';
-import { type Format, plyFormat } from '../../depth/exports';
+import { plyFormat } from '../../depth/exports';
+import type { Format } from '../../export/buttons';
 import type { Match } from './matcher';
 import { cloudOf, type Rig } from './rig';
 

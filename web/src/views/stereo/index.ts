@@ -3,12 +3,12 @@ import { ArrowLeftRight, ImagePlus } from 'lucide';
 
 import { rampLegend, type Range, usualRange } from '../../depth/colour-map';
 import { depthWorkspace } from '../../depth/depth-workspace';
-import { exportSection } from '../../depth/exports';
+import { exportSection } from '../../export/buttons';
 import { fileButton, numberFields } from '../../depth/fields';
 import { Source } from '../../depth/source';
 import type { View } from '../../shell/view';
 import { button, note, section, toggle } from '../../ui/controls';
-import { bind, h } from '../../ui/dom';
+import { bind, h } from '@element/dom';
 import { formatDecimal, formatNumber } from '../../ui/format';
 import { Jobs } from '../../ui/jobs';
 import { dismissNotice } from '../../ui/notice';
@@ -20,7 +20,7 @@ import { disparityPicture } from './pictures';
 import { cloudOf, guessedRig, type Rig, rigFields, sampleRig } from './rig';
 
 export function createView(shown: ReadonlySignal<boolean>): View {
-  const jobs = new Jobs();
+  const jobs = new Jobs(shown);
   const source = new Source<Pair>();
   const matcher = new Matcher(source.current, jobs);
   const { latest, finished } = matcher;

@@ -8,7 +8,7 @@ import type { Matched } from './pictures';
 export interface Match extends Matched {
   pair: Pair;
   method: StereoMethod;
-  milliseconds: number;
+  milliseconds: number | undefined;
 }
 
 export type SearchRange = Pick<StereoOptions, 'minDisparity' | 'maxDisparity'>;
@@ -32,7 +32,9 @@ export class Matcher {
       into: Matcher['preview'],
     ): (() => void) => {
       const withdraw = jobs.start(label, async (control) => {
-        const result = await timed(() => stereo(pair.left, pair.right, { ...options, ...control }));
+        const result = await timed(control, (timing) =>
+          stereo(pair.left, pair.right, { ...options, ...timing }),
+        );
         control.signal.throwIfAborted();
         into.value = { ...result, pair, method: options.method ?? 'auto' };
       });

@@ -4,7 +4,7 @@ import type { StereoMethod } from 'histocut/worker';
 import { swatch } from '../../depth/colour-map';
 import { numberFields } from '../../depth/fields';
 import { choices, figures, note, section, toggle } from '../../ui/controls';
-import { bind, h } from '../../ui/dom';
+import { bind, h } from '@element/dom';
 import { formatNumber, formatTime } from '../../ui/format';
 import { resultFigures } from '../../ui/result-figures';
 import type { Matcher } from './matcher';
