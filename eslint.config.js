@@ -11,6 +11,8 @@ export default defineConfig(
     // Tests and benchmarks hold code for both.
     languageOptions: { globals: { ...globals.node, ...globals.browser } },
     rules: {
+      // The public functions look past their last parameter, to refuse options that would be ignored there.
+      'prefer-rest-params': 'off',
       eqeqeq: ['error', 'smart'],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
     },

@@ -110,5 +110,9 @@ const stages = {
 const [chosen, ...args] = process.argv.slice(2);
 if (chosen && !(chosen in stages))
   quit(`There is no stage ${chosen}; the stages are ${Object.keys(stages).join(', ')}.`);
-const usual = Object.keys(stages).filter((name) => name !== 'hosts' && name !== 'fuzz');
+const sanitizing = process.platform === 'linux' ? [] : ['sanitize', 'races', 'fuzz'];
+if (sanitizing.includes(chosen))
+  quit(`The stage ${chosen} needs the sanitizers' libraries, which the toolchain has only on Linux.`);
+if (!chosen && sanitizing.length > 0) step('Leaving out the stages sanitize and races, which need Linux');
+const usual = Object.keys(stages).filter((name) => !['hosts', 'fuzz', ...sanitizing].includes(name));
 for (const name of chosen ? [chosen] : usual) await stages[name](args);

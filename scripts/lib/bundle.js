@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build, transform } from 'esbuild';
 import { moduleOf, modules, wasmBuilds } from './cmake.js';
+import { notices } from './notices.js';
 import { quit, root } from './shell.js';
 import { emitTypes } from './types.js';
 
@@ -69,7 +70,13 @@ const glueOf = (/** @type {string} */ suffix) =>
 async function bundleFile(platform, name, entry, common) {
   const hasThreads = platform === 'node' || name === 'threads';
   /** @type {Record<string, string>} */
-  const generated = { ...common, '#glue': glueOf(wasmBuilds[Number(hasThreads)]) };
+  const generated = {
+    ...common,
+    '#glue': name === 'threads' ? 'export default null' : glueOf(''),
+    '#glue-threads': hasThreads ? glueOf('-threads') : 'export default null',
+    // A thread starts its helpers from its own file, wherever that has been copied.
+    ...(name === 'thread' && { '#script': 'export const threadScript = () => __filename' }),
+  };
   /** @type {Record<string, string>} The other names that start with # are files of the platform's folder. */
   const aliases = {
     '#backend': `runtime/${name === 'worker' ? 'worker' : 'direct'}-backend.ts`,
@@ -103,7 +110,7 @@ async function bundleFile(platform, name, entry, common) {
   };
   // Node starts a worker sooner without its loader of ES modules.
   const isCommonJs = platform === 'node' && name === 'thread';
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: [join(source, entry)],
     bundle: true,
     format: isCommonJs ? 'cjs' : 'esm',
@@ -118,9 +125,11 @@ async function bundleFile(platform, name, entry, common) {
     minify: platform === 'browser',
     plugins: [plugin],
     write: false,
+    metafile: true,
   });
-  const folder = platform === 'browser' && name.startsWith('thread') ? 'assets' : platform;
+  const folder = name.startsWith('thread') ? 'assets' : platform;
   publish(join(dist, folder, `${name}.${isCommonJs ? 'cjs' : 'js'}`), outputFiles[0].contents);
+  return Object.keys(metafile.inputs);
 }
 
 export async function bundle() {
@@ -135,6 +144,7 @@ export async function bundle() {
     if (file.endsWith('.wasm') && !files.includes(file.slice(0, -'.wasm'.length)))
       rmSync(join(dist, 'assets', file));
   }
+  const inputs = [];
   for (const platform of /** @type {const} */ (['node', 'browser'])) {
     const entries = {
       index: 'index.ts',
@@ -146,10 +156,12 @@ export async function bundle() {
         ? { cli: 'cli/main.ts' }
         : { threads: 'browser/threads.ts', element: 'element/index.ts' }),
     };
-    await Promise.all(
-      Object.entries(entries).map(([name, entry]) => bundleFile(platform, name, entry, generated)),
+    const bundling = Object.entries(entries).map(([name, entry]) =>
+      bundleFile(platform, name, entry, generated),
     );
+    inputs.push(...(await Promise.all(bundling)).flat());
   }
+  publish(join(dist, 'NOTICES.txt'), Buffer.from(notices(inputs)));
   chmodSync(join(dist, 'node/cli.js'), 0o755);
   emitTypes();
 }

@@ -5,7 +5,9 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { quit, root, run, step, which } from './shell.js';
 
-const condaPackages = ['emscripten=4.0.9', 'catch2=3', 'cmake', 'ninja', 'gxx', 'clang-tools=21'];
+const condaPackages = ['catch2=3', 'cmake', 'ninja', 'gxx', 'clang-tools=21'];
+// conda-forge has no Emscripten for Linux on Arm.
+const hasEmscripten = process.platform !== 'linux' || process.arch === 'x64';
 const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'histocut/toolchain-1');
 
 /** @param {string} path */
@@ -13,6 +15,8 @@ const readJson = (path) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 
 /** Installs the npm dependencies, unless they are there in their locked versions. */
 export function ensureDependencies() {
+  if (process.platform === 'win32')
+    quit('histocut does not build on Windows itself. Use a checkout inside WSL 2.');
   const { packages } = readJson('package-lock.json');
   const isCurrent = (/** @type {string} */ name) => {
     const folder = `node_modules/${name}`;
@@ -46,7 +50,7 @@ function createEnvironment(conda, folder, packages) {
  * @returns {NodeJS.ProcessEnv}
  */
 export function toolchain(...needed) {
-  const tools = ['em++', 'g++', 'cmake', 'ninja', 'clang-tidy'];
+  const tools = [...(hasEmscripten ? ['em++'] : []), 'g++', 'cmake', 'ninja', 'clang-tidy'];
   if (!tools.every((tool) => existsSync(join(prefix, 'bin', tool)))) {
     const conda = findConda();
     if (!conda && needed.length > 0 && needed.every((program) => which(program))) return process.env;
@@ -57,7 +61,7 @@ export function toolchain(...needed) {
       );
     }
     step(`Installing the compilers in ${prefix} (once; a few minutes)`);
-    createEnvironment(conda, prefix, condaPackages);
+    createEnvironment(conda, prefix, [...(hasEmscripten ? ['emscripten=4.0.9'] : []), ...condaPackages]);
   }
   return {
     ...process.env,
@@ -74,6 +78,8 @@ export function wasmToolchain() {
   const banner = spawnSync('em++', ['--version'], { encoding: 'utf8' }).stdout ?? '';
   const major = Number(/ (\d+)\.\d+\.\d+/.exec(banner)?.[1]);
   const isOwn = major >= 4 && !which('em++')?.startsWith(prefix);
+  if (!isOwn && !hasEmscripten)
+    quit('On this processor, install Emscripten 4 with its emsdk, and put it on PATH.');
   return isOwn && which('cmake') && which('ninja') ? process.env : toolchain();
 }
 

@@ -1,6 +1,8 @@
 // The package's own behaviour in Chromium, without the demo.
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { encode } from 'fast-png';
+import puppeteer from 'puppeteer-core';
+import { afterAll, onTestFinished, beforeAll, describe, expect, test } from 'vitest';
 import { brokenFiles, colourError, files, height, width } from '../package/image-files.js';
 import { scene } from '../package/scenes.js';
 import { launchChromium, serveFolder } from '../package/static-site.js';
@@ -83,6 +85,32 @@ describe('readImage', () => {
       return new Set(images.map(({ data }) => String(data))).size;
     }, new Uint8Array(files[0][1]));
     expect(distinct).toBe(1);
+  });
+
+  test('a PNG that uses 12 of its 16 bits looks as in 8', async () => {
+    const file = encode({ data: Uint16Array.of(0, 1606, 4095), width: 3, height: 1, depth: 16, channels: 1 });
+    const pixels = await page.evaluate(
+      async (contents) => [...(await window.direct.readImage(contents)).data],
+      file,
+    );
+    expect(pixels).toEqual([0, 100, 255].flatMap((grey) => [grey, grey, grey, 255]));
+  });
+
+  test('Firefox, when it resists fingerprinting, gives the pixels or says what to do', async () => {
+    const extraPrefsFirefox = { 'privacy.resistFingerprinting': true };
+    const firefox = await puppeteer.launch({
+      browser: 'firefox',
+      executablePath: process.env.FIREFOX,
+      extraPrefsFirefox,
+    });
+    onTestFinished(() => firefox.close());
+    const tab = await firefox.newPage();
+    await tab.goto(page.url());
+    const file = encode({ data: Uint8Array.of(10, 20, 30), width: 1, height: 1, channels: 3 });
+    const outcome =
+      await tab.evaluate(`import('/dist/browser/index.js').then(({ readImage }) => readImage(Uint8Array.of(${file})))
+      .then(({ data }) => String(data), (error) => error.code + ' ' + error.message)`);
+    expect(outcome).toMatch(/^10,20,30,255$|^unsupported .*resistFingerprinting/);
   });
 
   test.each(brokenFiles)('%s is refused by name', async (name, bytes) => {

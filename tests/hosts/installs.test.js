@@ -1,6 +1,7 @@
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
 import { expect, test } from 'vitest';
 import { files, project, run, scratch, success, tarball, tool } from './support.js';
 
@@ -19,9 +20,41 @@ const runJob = "import { job } from './job.js'; console.log(await job());";
 
 test('the tarball holds only what users need', () => {
   const needed =
-    /^(dist\/(node|browser|assets)\/[\w-]+\.(c?js|wasm)|dist\/types\/.+\.d\.ts|LICENSE|README\.md|package\.json)$/;
+    /^(dist\/(node|browser|assets)\/[\w-]+\.(c?js|wasm)|dist\/types\/.+\.d\.ts|dist\/NOTICES\.txt|docs\/.+|CHANGELOG\.md|LICENSE|README\.md|package\.json)$/;
   expect(files.filter((path) => !needed.test(path))).toEqual([]);
 });
+
+test('every link in its docs leads to one of its files, and it has the notices of what it bundles', () => {
+  const installed = join(project, 'node_modules/histocut');
+  for (const page of files.filter((path) => path.endsWith('.md'))) {
+    for (const [, link] of readFileSync(join(installed, page), 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g))
+      expect(files, `${page} links to ${link}`).toContain(join(dirname(page), link));
+  }
+  const notices = readFileSync(join(installed, 'dist/NOTICES.txt'), 'utf8');
+  for (const name of ['Emscripten', 'musl', 'fast-png', 'lucide', 'lossless-json'])
+    expect(notices).toContain(`\n${name}\n`);
+});
+
+test.each(['cjs', 'esm'])(
+  'the worker entry, bundled for Node by esbuild as %s, works with setAssetUrl',
+  async (format) => {
+    const folder = join(scratch, `bundled-${format}`);
+    const outfile = join(folder, format === 'cjs' ? 'main.cjs' : 'main.mjs');
+    cpSync(join(project, 'node_modules/histocut/dist/assets'), join(folder, 'files'), { recursive: true });
+    const contents = `import { setAssetUrl } from 'histocut'; import { job } from './job.js';
+    setAssetUrl((file) => 'files/' + file); job().then(console.log);`;
+    await build({
+      stdin: { contents, resolveDir: project },
+      bundle: true,
+      platform: 'node',
+      format,
+      outfile,
+      external: ['sharp'],
+      logLevel: 'error',
+    });
+    expect(await run(process.execPath, [outfile], folder)).toBe(success);
+  },
+);
 
 test('the tarball works in an empty project, where only readImage misses sharp', async () => {
   const evaluate = await installInto('from-tarball', '--omit=optional', tarball);
@@ -29,6 +62,15 @@ test('the tarball works in an empty project, where only readImage misses sharp',
   const read =
     "import { readImage } from 'histocut'; readImage('job.js').catch((e) => console.log(e.code, e.message));";
   expect(await evaluate(read)).toMatch(/^unsupported .*npm install sharp/);
+});
+
+test('in Bun 1.3.3, whose helpers trap once memory has grown, both entries give the bytes of Node', async () => {
+  const calls = JSON.stringify(join(import.meta.dirname, '../package/threaded-calls.js'));
+  const script = `import { solveAll } from ${calls};
+    for (const entry of ['histocut', 'histocut/worker']) console.log(String(await solveAll(await import(entry), 3)));`;
+  writeFileSync(join(project, 'calls.js'), script);
+  const bun = tool(`@oven/bun-${process.platform}-${process.arch.replace('arm64', 'aarch64')}/bin/bun`);
+  expect(await run(bun, ['calls.js'])).toBe(await run(process.execPath, ['calls.js']));
 });
 
 test('the installed command line cuts out a photo', async () => {

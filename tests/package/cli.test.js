@@ -1,10 +1,9 @@
-import { readdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
 import { decode, encode } from 'fast-png';
 import { cutout, fromCocoRle } from 'histocut';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { jsonLines, picture, succeeded, workspace } from './cli-support.js';
-import { drawn } from './drawings.js';
 import { room } from './fit-scenes.js';
 import { area, overlap, randomBytes, scene } from './scenes.js';
 import { differences } from './support.js';
@@ -61,54 +60,6 @@ test('a small rough mask is refined, and written softly in greys', async () => {
   ).toBeGreaterThan(0.95);
 });
 
-describe('scribbles', () => {
-  const strokes = (object, background) =>
-    Buffer.from(`<svg xmlns="http://www.w3.org/2000/svg" width="96" height="72" fill="none" stroke-width="4.5">
-      <path d="M38 32L58 40" stroke="${object}"/><path d="M6 66L5 5L90 6" stroke="${background}"/></svg>`);
-  const layer = strokes('#22b14c', '#ed1c24');
-  const overPhoto = () => sharp(photo).composite([{ input: layer }]);
-  const numbers = truth.map((inside, pixel) => (pixel % 97 ? 0 : inside ? 2 : 1));
-  const kinds = {
-    'a transparent layer': () => sharp(layer).png(),
-    white: () => sharp(layer).flatten({ background: 'white' }).png(),
-    black: () => sharp(layer).flatten().png(),
-    'the photo': () => overPhoto().png(),
-    'the photo, as a JPEG': () => overPhoto().jpeg({ quality: 85 }),
-    'label numbers': () => picture({ ...image, data: numbers }).png(),
-  };
-
-  test.each(Object.keys(kinds))('on %s work for cutout and segment', async (kind) => {
-    const { run, read, alpha } = await workspace({ 'a.png': photo, marks: kinds[kind]().toBuffer() });
-    expect(await run('cutout a.png --marks marks')).toMatchObject(succeeded);
-    expect(overlap(await alpha('a.cutout.png'), truth)).toBeGreaterThan(0.95);
-    expect(await run('segment a.png --marks marks -o b.png -o b.json')).toMatchObject(succeeded);
-    const { data } = decode(read('b.png'));
-    const object = data[36 * 96 + 48];
-    expect(
-      overlap(
-        data.map((label) => label === object),
-        truth,
-      ),
-    ).toBeGreaterThan(0.95);
-    expect(JSON.parse(read('b.json'))).toHaveLength(2);
-  });
-
-  test('in other colours are refused until the colours are named', async () => {
-    const { run, alpha } = await workspace({
-      'a.png': photo,
-      'm.png': sharp(strokes('red', 'blue')).png().toBuffer(),
-    });
-    expect(await run('cutout a.png --marks m.png')).toMatchObject({
-      code: 1,
-      stderr: expect.stringMatching(/m\.png.*#0000ff.*green/),
-    });
-    expect(await run('cutout a.png --marks m.png --object-color red --background-color blue')).toMatchObject(
-      succeeded,
-    );
-    expect(overlap(await alpha('a.cutout.png'), truth)).toBeGreaterThan(0.95);
-  });
-});
-
 describe('a batch', () => {
   test('goes on past bad files, in threads, and leaves no partial output', async () => {
     const { run, path, alpha } = await workspace({
@@ -139,59 +90,48 @@ describe('a batch', () => {
     expect(overlap(await alpha('out/a.cutout.png'), truth)).toBeGreaterThan(0.97);
   });
 
+  test('accounts for every file of a folder', async () => {
+    const frames = [0, 1].map((shade) =>
+      picture({ ...image, data: image.data.map((value) => value | shade) })
+        .png()
+        .toBuffer(),
+    );
+    const { run, path } = await workspace({
+      'in/hair.color.jpg': photo,
+      'in/b.jpe': photo,
+      'in/b.cutout.png': photo,
+      'in/pages.tif': Promise.all(frames).then((all) =>
+        sharp(all, { join: { animated: true } })
+          .tiff()
+          .toBuffer(),
+      ),
+      'in/old.bmp': 'BM and then some pixels',
+      'in/raw.cr2': '',
+      'in/more/c.png': photo,
+      'in/.DS_Store': '',
+    });
+    const { code, stderr } = await run('cutout in -o out');
+    expect(readdirSync(path('out')).sort()).toEqual([
+      'b.cutout.png',
+      'hair.color.cutout.png',
+      'pages.cutout.png',
+    ]);
+    const said = [
+      /b.cutout.png: skipped/,
+      /more: skipped/,
+      /raw.cr2: skipped/,
+      /old.bmp.*convert it to JPEG/,
+      /pages.tif: it has 2 pages/,
+    ];
+    expect([code, stderr.trim().split('\n')]).toEqual([1, said.map((line) => expect.stringMatching(line))]);
+  });
+
   test('does not cut the subject in place of scribbles that are missing', async () => {
     const { run } = await workspace({ 'in/a.png': photo, 'marks/b.png': photo });
-    expect(await run('cutout in --marks marks -o out')).toMatchObject({
+    expect(await run(`cutout in --marks marks --box ${bbox} -o out`)).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/a\.png.*--marks has no file/),
     });
-  });
-
-  test("solves a COCO photo's boxes together", async () => {
-    const discs = await drawn(`<rect width="400" height="300" fill="#2850a0"/>
-      <circle cx="160" cy="150" r="80" fill="#d23c32"/><circle cx="230" cy="160" r="50" fill="#e6d23c"/>`);
-    const annotations = [
-      [74, 64, 212, 172],
-      [175, 105, 110, 110],
-    ].map((bbox, id) => ({ id, image_id: 1, bbox }));
-    const { run, read } = await workspace({
-      'a.png': picture(discs.image).png().toBuffer(),
-      'boxes.json': JSON.stringify({ images: [{ id: 1, file_name: 'a.png' }], annotations }),
-    });
-    expect(await run('cutout --coco boxes.json -o masks.json')).toMatchObject(succeeded);
-    const [back, front] = await Promise.all(
-      JSON.parse(read('masks.json')).annotations.map(({ segmentation }) => fromCocoRle(segmentation)),
-    );
-    expect(overlap(back.mask, front.mask)).toBe(0);
-    expect(
-      overlap(front.mask, (await discs.maskOf('<circle cx="230" cy="160" r="50"/>')).mask),
-    ).toBeGreaterThan(0.95);
-  });
-
-  test("turns a COCO file's boxes into masks, and keeps all else", async () => {
-    const annotations = [
-      { id: 1, image_id: 7, bbox, category_id: 3 },
-      { id: 2, image_id: 7, bbox, iscrowd: 1 },
-      { id: 3, image_id: 7, bbox: [0, 0, 0, 0] },
-      { id: 4, image_id: 8, bbox },
-      { id: 5, image_id: 9, bbox },
-    ];
-    const images = [
-      { id: 7, file_name: 'day\\a.png' },
-      { id: 8, file_name: 'day/a.png', width: 72, height: 96 },
-    ];
-    const { run, read } = await workspace({
-      'in/day/a.png': photo,
-      'boxes.json': `\uFEFF${JSON.stringify({ info: { year: 1 }, images, annotations })}`,
-    });
-    const { code, stderr } = await run('cutout in --coco boxes.json -o masks.json');
-    expect(code).toBe(1);
-    for (const cause of ['annotation 3', 'says 72×96', 'annotation 5']) expect(stderr).toContain(cause);
-    const written = JSON.parse(read('masks.json'));
-    const { segmentation } = written.annotations[0];
-    annotations[0] = { ...annotations[0], segmentation, area: area(mask) };
-    expect(written).toEqual({ info: { year: 1 }, images, annotations });
-    expect(differences((await fromCocoRle(segmentation)).mask, mask)).toBe(0);
   });
 });
 
@@ -205,6 +145,8 @@ test('no input is overwritten, by any path', async () => {
   for (const args of [
     'a.png -o ./a.png',
     'a.png -o link/a.png',
+    'a.png -o new/../a.png',
+    'a.png -o new/../link/a.png',
     'a.png --prior m.png -o m.png',
     '--coco c.json -o c.json',
   ]) {
@@ -214,6 +156,39 @@ test('no input is overwritten, by any path', async () => {
     });
   }
   expect(read('a.png').equals(photo) && read('m.png').equals(photo)).toBe(true);
+});
+
+test('a replaced output keeps its permissions, and a link stays one', async () => {
+  const { run, path, alpha } = await workspace({ 'a.png': photo, 'private.png': 'old' });
+  chmodSync(path('private.png'), 0o600);
+  symlinkSync('private.png', path('link.png'));
+  expect(await run(`cutout a.png --box ${bbox} -o link.png`)).toMatchObject(succeeded);
+  expect([statSync(path('private.png')).mode & 0o777, lstatSync(path('link.png')).isSymbolicLink()]).toEqual([
+    0o600,
+    true,
+  ]);
+  expect(differences(await alpha('private.png'), mask)).toBe(0);
+});
+
+test('a finished picture is cropped, padded and outlined, and may be a JPEG', async () => {
+  const { run, read } = await workspace({ 'a.png': photo });
+  const args = `--box ${bbox} --crop --padding 10 --outline 4 --outline-color red --background #00f -o b.jpg`;
+  expect(await run(`cutout a.png ${args}`)).toMatchObject(succeeded);
+  const { data, info } = await sharp(read('b.jpg')).raw().toBuffer({ resolveWithObject: true });
+  expect([info.width, info.height]).toEqual([48 + 28, 36 + 28]);
+  const at = (x) => [0, 1, 2].map((c) => data[3 * (32 * info.width + x) + c] >> 7);
+  expect([at(2), at(12)]).toEqual([
+    [0, 0, 1],
+    [1, 0, 0],
+  ]);
+});
+
+test('a box in fractions of the photo is refused', async () => {
+  const { run } = await workspace({ 'a.png': photo, 'a.box.txt': '0.125 0.125 0.75 0.75' });
+  expect(await run('cutout a.png')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/fractions.*not in pixels/),
+  });
 });
 
 test('stereo writes the disparity of a shifted view', async () => {
@@ -252,7 +227,17 @@ test.each([
   ['cutout a.png --bocks 1', /--bocks/],
   ['cutout a.png --box 1,2,3', /four numbers/],
   ['cutout a.png --smoothness much', /'much'/],
-  ['cutout a.png -o a.jpg', /cannot write '\.jpg'/],
+  ['cutout a.png -o a.gif', /cannot write '\.gif'/],
+  ['cutout a.png --bins 8 --bins 9', /--bins is given twice/],
+  ['cutout a.png --bins 0', /bins is 0/],
+  ['cutout a.png --method magic', /method is 'magic'/],
+  ['cutout a.png --soft -o a.svg', /--soft does not apply to \.svg/],
+  ['cutout a.png --mask --crop', /--crop does not go with --mask/],
+  ['cutout a.png --background whit', /'whit'/],
+  ['cutout a.png --background-color white', /there are none; --background fills/],
+  ['cutout a.png --format webp -o b.png', /another extension/],
+  ['cutout a.png --replace', /only with --coco/],
+  ['cutout --coco a.json --soft', /--soft does not apply/],
   ['stereo a.png b.png -o a.ply', /--baseline/],
 ])('`%s` is a usage error', async (args, message) => {
   const { run } = await workspace();

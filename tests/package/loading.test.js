@@ -33,8 +33,6 @@ describe.each(entries)('%s', (entry) => {
       setAssetUrl((file) => new URL(import.meta.resolve('histocut/assets/' + file)));
       console.log((await cutout(image, { box })).width);
     `);
-    expect(output).toMatch(
-      /^unsupported cutout-threads.wasm could not be loaded.*nowhere\/cutout-threads.wasm.*\n96\n$/,
-    );
+    expect(output).toMatch(/^unsupported cutout.wasm could not be loaded.*nowhere\/cutout.wasm.*\n96\n$/);
   });
 });

@@ -61,6 +61,14 @@ describe.each(entries)('matte from %s', (_, { matte }) => {
     expect(differences((await matte(noisy.image, { [kind]: noisy[kind] })).image.data, native)).toBe(0);
   });
 
+  test.each([[[0, 128, 254]], [[0, 1, 2]], [[0, 0, 1]], [[1, 128, 255]]])(
+    'refuses a trimap of %j',
+    async (values) => {
+      const row = { data: Uint8Array.from(values), width: 3, height: 1 };
+      await expectRefusal(matte(row, { trimap: row }), 'invalid-input', /trimap has no (0|255), but has/);
+    },
+  );
+
   test('refuses bad input, naming the cause', async () => {
     const refuses = (options, message) => expectRefusal(matte(image, options), 'invalid-input', message);
     await refuses(undefined, /either a mask or a trimap.*neither/);

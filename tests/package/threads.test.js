@@ -1,7 +1,12 @@
-import { describe, expect, test } from 'vitest';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { scene } from './scenes.js';
-import { differences, entries, expectRefusal, runInNode } from './support.js';
+import { differences, entries, expectRefusal, root, runInNode } from './support.js';
 import { solveAll } from './threaded-calls.js';
+
+let onOneThread;
 
 const start = `
   import { cutout, matte, stereo } from 'histocut';
@@ -12,7 +17,7 @@ const start = `
 
 describe.each(entries)('%s', (_, api) => {
   test('gives the same bytes with any number of threads', async () => {
-    const expected = await solveAll(entries[0][1], 1);
+    const expected = await (onOneThread ??= solveAll(entries[0][1], 1));
     for (const threads of [2, 5, undefined]) expect(await solveAll(api, threads)).toEqual(expected);
   });
 
@@ -69,6 +74,42 @@ test('memory may grow while helpers work', async () => {
     }
     console.log('done');`);
   expect(output).toBe('done\n');
+});
+
+/** Each is run first in every thread, and breaks one step of the build with shared memory. */
+const faults = {
+  'there is no SharedArrayBuffer': 'delete globalThis.SharedArrayBuffer;',
+  'shared memory cannot be reserved':
+    'WebAssembly.Memory = class { constructor() { throw new RangeError("out of memory"); } };',
+  'its wasm does not compile': `const { compile } = WebAssembly;
+    WebAssembly.compile = async (bytes) => {
+      const module = await compile(bytes);
+      if (WebAssembly.Module.imports(module).some(({ kind }) => kind === 'memory')) throw new WebAssembly.CompileError();
+      return module;
+    };`,
+  'a helper cannot start': 'WebAssembly.Instance = class { constructor() { throw new RangeError(); } };',
+  'a helper traps': `const { Instance } = WebAssembly;
+    WebAssembly.Instance = function (...args) {
+      const { exports } = new Instance(...args);
+      for (let i = 1; i < exports.__indirect_function_table.length; i++) exports.__indirect_function_table.set(i, null);
+      return { exports };
+    };`,
+};
+
+describe.each(entries)('%s gives the same results', (entry) => {
+  test.each(Object.keys(faults))('when %s', async (fault) => {
+    const folder = mkdtempSync(join(tmpdir(), 'histocut-fault-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const script = join(folder, 'thread.cjs');
+    writeFileSync(script, `${faults[fault]}\n${readFileSync(join(root, 'dist/assets/thread.cjs'))}`);
+    const output = await runInNode(`
+      import * as api from '${entry}';
+      import { solveAll } from './tests/package/threaded-calls.js';
+      ${faults[fault]}
+      api.setAssetUrl((file) => (file === 'thread.cjs' ? ${JSON.stringify(script)} : 'dist/assets/' + file));
+      console.log(JSON.stringify(await solveAll(api, 3)));`);
+    expect(JSON.parse(output)).toEqual(await (onOneThread ??= solveAll(entries[0][1], 1)));
+  });
 });
 
 test('where workers are forbidden, one thread does the work', async () => {

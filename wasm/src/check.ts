@@ -1,8 +1,9 @@
 // Checks of shape and type. Each returns its value in the form that wasm/bridge reads, without copying any
 // typed array. The rules about values are the core's.
 import { limits } from '#limits';
+import { type ByteImage, type DeepImage, spread, usedRange } from './deep.js';
 import { HistocutError } from './error.js';
-import type { Bytes, Controls, Image } from './types.js';
+import type { Bytes, Controls } from './types.js';
 
 export type Check<T> = (value: unknown, name: string) => T;
 type Shape = Record<string, Check<unknown>>;
@@ -133,15 +134,56 @@ export function plane<T>(array: Check<T>, maxPixels: number, key = 'data') {
   };
 }
 
-export const image = (maxPixels: number): Check<Image> => plane(bytes, maxPixels);
-export const mask = (maxPixels: number): Check<Image> => plane(bytes, maxPixels, 'mask');
+export const bytePlane = (maxPixels: number, key?: string): Check<ByteImage> => plane(bytes, maxPixels, key);
+export const mask = (maxPixels: number) => bytePlane(maxPixels, 'mask');
+
+const samples = typedArray<Bytes | DeepImage['data']>(
+  'Uint8Array',
+  'Uint8ClampedArray',
+  'Uint16Array',
+  'Float32Array',
+);
+
+/** Images by name, as bytes. Deep ones share one range, so that equal values stay equal. */
+export function images<Name extends string>(
+  maxPixels: number,
+  given: Record<Name, unknown>,
+): Record<Name, ByteImage> {
+  const all = Object.entries(given).map(
+    ([name, value]) => [name, plane(samples, maxPixels)(value, name)] as const,
+  );
+  const deep = all.filter(([, { data }]) => data.BYTES_PER_ELEMENT > 1) as [string, DeepImage][];
+  for (const [name, { data, width, height }] of deep) {
+    if (width < 1 || ![1, 3, 4].includes(data.length / (width * height))) {
+      const message = `${name}.data has ${data.length} values for ${width}×${height} pixels; it must have 1, 3 or 4 a pixel`;
+      throw new HistocutError('invalid-input', message);
+    }
+  }
+  const range = deep.length > 0 && usedRange(...deep.map(([, image]) => image));
+  const spreadOut = range
+    ? deep.map(([name, image]) => [name, { ...image, data: spread(image, range) }] as const)
+    : [];
+  return Object.fromEntries([...all, ...spreadOut]) as Record<Name, ByteImage>;
+}
+
+export function image(maxPixels: number): Check<ByteImage> {
+  return (value, name) => images(maxPixels, { [name]: value })[name];
+}
 
 /** A plane, or just its bytes, which then have the size of `image`. */
-export function orBytes(plane: Check<Image>, image: Image): Check<Image> {
+export function orBytes(plane: Check<ByteImage>, image: Omit<ByteImage, 'data'>): Check<ByteImage> {
   return (value, name) =>
     ArrayBuffer.isView(value)
       ? { data: bytes(value, name), width: image?.width, height: image?.height }
       : plane(value, name);
+}
+
+/** Refuses options that follow a function's last argument. The index that `map` passes is let through. */
+export function nothingAfter(given: IArguments, count: number): void {
+  const extra = given[count] as object | undefined;
+  if (kindOf(extra) !== 'Object' || Object.keys(extra as object).length === 0) return;
+  const message = `{ ${Object.keys(extra as object).join(', ')} } is argument ${count + 1}, but the last is argument ${count}; options go in one object`;
+  throw new HistocutError('invalid-input', message);
 }
 
 const sides = { x: number, y: number, width: number, height: number };

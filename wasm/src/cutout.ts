@@ -93,11 +93,13 @@ export function cutoutRequest(
 
 /** Separates one object from its background, or with no box, marks or prior the photo's main subject. */
 export async function cutout(image: Image, options?: CutoutOptions): Promise<CutoutResult> {
+  check.nothingAfter(arguments, 2);
   return call('cutout', 'cutout', cutoutRequest(image, options));
 }
 
 /** Scores any mask with the energy that `cutout` minimises for the same options. */
 export async function evaluateEnergy(image: Image, mask: Mask, options?: CutoutOptions): Promise<Energy> {
+  check.nothingAfter(arguments, 3);
   const request = { ...cutoutRequest(image, options), mask: check.mask(limits.cutout.auto)(mask, 'mask') };
   return call('cutout', 'evaluateEnergy', request);
 }

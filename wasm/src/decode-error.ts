@@ -7,8 +7,11 @@ export function sourceName(source: unknown): string {
   return name || currentSrc?.slice(0, 200) || 'the source';
 }
 
-export function decodeError(source: unknown, cause: unknown): HistocutError {
-  const reason = (cause as Error).message.trim();
+export function decodeError(
+  source: unknown,
+  cause: unknown,
+  reason = (cause as Error).message.trim(),
+): HistocutError {
   return new HistocutError(
     'invalid-input',
     `${sourceName(source)} could not be read as an image: ${reason}`,

@@ -21,6 +21,10 @@ declare module '#glue' {
   }): Promise<unknown>;
 }
 
+declare module '#glue-threads' {
+  export { default } from '#glue';
+}
+
 declare module '*.css?inline' {
   const text: string;
   export default text;

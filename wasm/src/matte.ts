@@ -9,7 +9,7 @@ export interface MatteOptions extends Controls {
   /** A hard cut-out. Alpha is estimated in a band around its boundary. */
   mask?: Mask | Bytes | undefined;
   /** 0 is background, 255 is object, and anything else is to be estimated. */
-  trimap?: Image | Bytes | undefined;
+  trimap?: (Image & { readonly data: Bytes }) | Bytes | undefined;
   /** With a mask, one a pixel: 0 unmarked, 1 transparent, 2 opaque, 3 hair or blur whose alpha is to be estimated. */
   marks?: Bytes | undefined;
   /** Painted over `marks`, in order. */
@@ -41,11 +41,12 @@ function spelledOut(options: MatteOptions | undefined): MatteOptions | undefined
 
 /** Soft alpha for hair, fur and blurred edges, and the object's colours without a halo. */
 export async function matte(image: Image, options: MatteOptions): Promise<Matte> {
+  check.nothingAfter(arguments, 2);
   const { pixels: maxPixels } = limits.matte;
   const checked = check.image(maxPixels)(image, 'image');
   const request = check.options(spelledOut(options), {
     mask: check.orBytes(check.mask(maxPixels), checked),
-    trimap: check.orBytes(check.image(maxPixels), checked),
+    trimap: check.orBytes(check.bytePlane(maxPixels), checked),
     marks: check.bytes,
     strokes: check.list(check.stroke),
   });

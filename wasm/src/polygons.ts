@@ -25,6 +25,7 @@ const traceRequest = (mask: Mask, options: unknown) => ({
 
 /** A polygon for each 4-connected piece of the object. Rings never cross, and none is lost. */
 export async function toPolygons(mask: Mask, options?: PolygonOptions): Promise<Polygon[]> {
+  check.nothingAfter(arguments, 2);
   const flat = await call<Int32Array>('mask', 'toPolygons', traceRequest(mask, options));
   let at = 0;
   function readList<T>(readItem: () => T): T[] {
@@ -39,6 +40,7 @@ export async function toPolygons(mask: Mask, options?: PolygonOptions): Promise<
 
 /** The same as COCO's lists of x and y in turn. A bridge of no width joins each hole to its outer ring. */
 export async function toCocoPolygons(mask: Mask, options?: PolygonOptions): Promise<number[][]> {
+  check.nothingAfter(arguments, 2);
   const flat = await call<Float64Array>('mask', 'toCocoPolygons', traceRequest(mask, options));
   const polygons = [];
   for (let at = 0; at < flat.length; at += flat[at] + 1)
@@ -113,5 +115,6 @@ function polygonPath(polygon: unknown, name: string): string {
 
 /** The `d` of an SVG `<path>`, which `Path2D` reads too. */
 export function toSvgPath(polygons: readonly Polygon[]): string {
+  check.nothingAfter(arguments, 1);
   return check.list(polygonPath)(polygons, 'polygons').join('');
 }

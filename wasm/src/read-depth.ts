@@ -2,6 +2,7 @@ import { contentsOf } from '#decode';
 import { limits } from '#limits';
 import { decodeError, sourceName } from './decode-error.js';
 import { HistocutError } from './error.js';
+import { importPng } from './import-png.js';
 
 /** A file's contents anywhere; a path in Node. */
 export type DepthSource = Blob | ArrayBuffer | ArrayBufferView | string | URL;
@@ -10,12 +11,6 @@ export interface DecodedDepth {
   data: Uint16Array<ArrayBuffer>;
   width: number;
   height: number;
-}
-
-function importDecoder() {
-  return import('./png.js').catch((cause: unknown) => {
-    throw new HistocutError('unsupported', `png.js could not be loaded: ${String(cause)}`, { cause });
-  });
 }
 
 /** A PNG's size stands at a fixed place, so a huge one is refused before it is inflated. */
@@ -37,7 +32,7 @@ export async function readDepth(source: DepthSource): Promise<DecodedDepth> {
   const refuse = (fault: string) =>
     new HistocutError('invalid-input', `${name} ${fault}; depth must be a 16-bit grey PNG`);
   try {
-    const [contents, png] = await Promise.all([contentsOf(source), importDecoder()]);
+    const [contents, png] = await Promise.all([contentsOf(source), importPng()]);
     const bytes = new Uint8Array(contents);
     if (!png.hasPngSignature(bytes)) throw refuse('is not a PNG');
     requireSize(name, bytes);

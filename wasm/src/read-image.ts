@@ -1,4 +1,5 @@
 import { decodeImage } from '#decode';
+import * as check from './check.js';
 import type { PlatformClass, RgbaImage } from './types.js';
 
 /** A file's contents anywhere; a path in Node; anything that a canvas can draw in a browser. */
@@ -16,6 +17,7 @@ export type ImageSource =
   | PlatformClass<'VideoFrame'>;
 
 /** Decodes an image to upright sRGB pixels with alpha. In Node it needs the optional dependency sharp. */
-export function readImage(source: ImageSource): Promise<RgbaImage> {
+export async function readImage(source: ImageSource): Promise<RgbaImage> {
+  check.nothingAfter(arguments, 1);
   return decodeImage(source);
 }

@@ -51,5 +51,6 @@ export function segmentRequest(
 
 /** Gives every pixel to one of the objects that are marked or boxed, or to the background. */
 export async function segment(image: Image, options: SegmentOptions): Promise<SegmentResult> {
+  check.nothingAfter(arguments, 2);
   return call('segment', 'segment', segmentRequest(image, options));
 }

@@ -1,9 +1,12 @@
 /** A Node `Buffer` is one too. */
 export type Bytes = Uint8Array | Uint8ClampedArray;
 
-/** Rows of grey, RGB or RGBA pixels: 1, 3 or 4 bytes each. `ImageData` and sharp's raw output both fit. */
+/**
+ * Rows of grey, RGB or RGBA pixels: 1, 3 or 4 values each. `ImageData` and sharp's raw output both fit. The range that
+ * 16-bit or float values use is spread over that of bytes.
+ */
 export interface Image {
-  readonly data: Bytes;
+  readonly data: Bytes | Uint16Array | Float32Array;
   readonly width: number;
   readonly height: number;
 }

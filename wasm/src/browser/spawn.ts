@@ -1,29 +1,14 @@
 import { assetUrl } from '../runtime/modules.js';
 import type { FromThread, Thread } from '../runtime/protocol.js';
 
-let scriptUrl: string | undefined;
-let shares: boolean | undefined;
+const scriptUrls = new Map<string, string>();
 
-/** It takes an isolated page, and a device that will reserve the addresses: some phones will not. */
-export function sharesMemory(): boolean {
-  try {
-    shares ??=
-      globalThis.crossOriginIsolated &&
-      !!new WebAssembly.Memory({ initial: 0, maximum: 65536, shared: true });
-  } catch {
-    shares = false;
-  }
-  return !!shares;
-}
-
-const scriptName = () => (sharesMemory() ? 'threads.js' : 'thread.js');
-
-function findScript(): string {
+function findScript(name: string): string {
   // The script imports nothing, so bundlers need only copy it. Writing `new Worker(new URL(…))` would hide
   // its final URL, which is needed when that is on a CDN.
   const given =
-    assetUrl(scriptName()) ??
-    (sharesMemory()
+    assetUrl(name) ??
+    (name === 'threads.js'
       ? new URL('../assets/threads.js', import.meta.url)
       : new URL('../assets/thread.js', import.meta.url));
   const url = new URL(String(given), globalThis.document?.baseURI ?? location.href);
@@ -33,15 +18,19 @@ function findScript(): string {
 }
 
 export function spawnThread(
+  hasHelpers: boolean,
   onMessage: (message: FromThread) => void,
   onFailure: (reason: string) => void,
 ): Thread {
-  const worker = new Worker((scriptUrl ??= findScript()), { type: 'module' });
+  const name = hasHelpers ? 'threads.js' : 'thread.js';
+  const url = scriptUrls.get(name) ?? findScript(name);
+  scriptUrls.set(name, url);
+  const worker = new Worker(url, { type: 'module' });
   worker.onmessage = ({ data }: MessageEvent<FromThread>) => onMessage(data);
   worker.onerror = (event) => {
     event.preventDefault();
-    scriptUrl = undefined;
-    onFailure(event.message || `${scriptName()} could not be loaded; say where it is with setAssetUrl`);
+    scriptUrls.delete(name);
+    onFailure(event.message || `${name} could not be loaded; say where it is with setAssetUrl`);
   };
   return {
     post: (message, transfer) => worker.postMessage(message, transfer),

@@ -4,7 +4,7 @@ import { type Command, type Option, type Settings, UsageError } from './command.
 const common: Record<string, Option> = {
   output: { value: 'PATH', short: 'o', help: 'A file, which may be repeated; for a batch, a folder' },
   format: { value: 'EXT', help: 'The extension of outputs that -o does not name' },
-  jobs: { value: 'N', short: 'j', help: 'Threads to use (default: one a core)' },
+  jobs: { value: 'N', short: 'j', help: 'Threads to use (default: one a core, up to 8)' },
   json: { help: 'Print a line of JSON for each input' },
   quiet: { short: 'q', help: 'Print only errors' },
   help: { short: 'h', help: 'Print this' },
@@ -48,10 +48,15 @@ export function parseArguments(command: Command, args: string[]): Invocation {
   }
   let parsed;
   try {
-    parsed = parseArgs({ args: joinNegatives(args), options, allowPositionals: true });
+    parsed = parseArgs({ args: joinNegatives(args), options, allowPositionals: true, tokens: true });
   } catch (error) {
     throw new UsageError((error as Error).message.split('. ')[0]);
   }
+  const names = parsed.tokens.flatMap((token) =>
+    token.kind === 'option' && token.name !== 'output' ? token.name : [],
+  );
+  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  if (repeated) throw new UsageError(`--${repeated} is given twice`);
   const { output = [], ...values } = parsed.values;
   const { format, jobs, json, quiet, help, ...settings } = Object.fromEntries(
     Object.entries(values).map(([name, value]) => [
@@ -65,7 +70,7 @@ export function parseArguments(command: Command, args: string[]): Invocation {
   return {
     operands: parsed.positionals,
     outputs: output as string[],
-    format: format as string | undefined,
+    format: (format as string | undefined)?.replace(/^\./, '').toLowerCase(),
     jobs: jobs as number | undefined,
     json: !!json,
     quiet: !!quiet,

@@ -1,8 +1,27 @@
 import { HistocutError } from '../error.js';
 import type { Controls } from '../types.js';
+import type { CocoPhoto } from './annotations/coco-photo.js';
 
 /** A command line that makes no sense, as opposed to a file that failed. */
 export class UsageError extends Error {}
+
+/** Runs a check of the package's on the options, whose refusal is then the command line's. */
+export async function asUsage(check: () => unknown): Promise<void> {
+  try {
+    await check();
+  } catch (error) {
+    throw error instanceof HistocutError && error.code === 'invalid-input'
+      ? new UsageError(error.message)
+      : error;
+  }
+}
+
+/** Refuses the first of these settings that is given. */
+export function refuseAny(settings: Settings, names: string[], why: string): void {
+  const given = names.find((name) => settings[name] !== undefined);
+  if (given)
+    throw new UsageError(`--${given.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${why}`);
+}
 
 /** A fault in a file. */
 export const invalid = (message: string) => new HistocutError('invalid-input', message);
@@ -22,12 +41,18 @@ export interface Job {
   command: string;
   /** Paths by their roles. `input` is the photo, the left view or the depth. */
   files: { input: string } & Record<string, string | undefined>;
-  /** Roles for which a folder was given that has no file for this input. */
-  missing?: string[];
+  /** Why its companions could not be found. */
+  fault?: string;
+  /** The size of the input, once it has been checked. */
+  pixels?: number;
   outputs: string[];
   settings: Settings;
   /** From a COCO file: the size that it states, and the boxes to cut. */
-  coco?: { width: unknown; height: unknown; boxes: unknown[] };
+  coco?: CocoPhoto;
+  /** Asks for the command's `survey`, and no solve. */
+  isSurvey?: boolean;
+  /** All that the surveys of the batch have found. */
+  surveyed?: unknown[];
 }
 
 export type Summary = Record<string, unknown>;
@@ -35,6 +60,8 @@ export type Summary = Record<string, unknown>;
 export interface Solution {
   /** What `--json` prints. */
   summary: Summary;
+  /** Parts that failed, although the outputs can be written. */
+  faults?: string[];
   /** The contents of an output, given one of the command's `formats`. */
   encode(format: string): Promise<Uint8Array | string> | Uint8Array | string;
 }
@@ -45,7 +72,7 @@ export interface Command {
   operands: string[];
   /** Roles that an option can fill, or else a file such as `photo.marks.png` beside the input. */
   companions: string[];
-  /** Outputs are named like `photo.<suffix>.png` by default. */
+  /** Outputs are named like `photo.<suffix>.png` by default, or with no suffix like their photo. */
   suffix: string;
   /** What each extension holds. The first is the default. */
   formats: Record<string, string>;
@@ -53,7 +80,9 @@ export interface Command {
   notes?: string;
   examples: string[];
   /** Throws a UsageError for settings that could not work on any file. */
-  check?(settings: Settings, formats: string[]): void;
+  check?(settings: Settings, formats: string[], jobs: Job[]): void | Promise<void>;
+  /** Reads what the other jobs of a batch must know of this one. */
+  survey?(job: Job): Promise<unknown[]>;
   solve(job: Job, controls: Controls): Promise<Solution>;
 }
 

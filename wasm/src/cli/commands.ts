@@ -1,3 +1,4 @@
+import { annotateCommand } from './annotate.js';
 import type { Command } from './command.js';
 import { cutoutCommand } from './cutout.js';
 import { planesCommand } from './planes.js';
@@ -7,6 +8,7 @@ import { stereoCommand } from './stereo.js';
 export const commands: Record<string, Command> = {
   cutout: cutoutCommand,
   segment: segmentCommand,
+  annotate: annotateCommand,
   stereo: stereoCommand,
   planes: planesCommand,
 };

@@ -1,63 +1,52 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
 import { isMainThread } from 'node:worker_threads';
+import { convertCoco } from './annotations/coco.js';
 import { type Invocation, commandHelp, overview, parseArguments } from './arguments.js';
-import type { BoxResult } from './coco-boxes.js';
-import { planCoco } from './coco.js';
-import { type Job, UsageError, invalid } from './command.js';
+import { UsageError, invalid } from './command.js';
 import { commands } from './commands.js';
-import { type Outcome, failureOf, runJobs, serveJobs } from './jobs.js';
-import { guardOutputs, writeAtomically } from './outputs.js';
+import { failureOf, runJobs, serveJobs } from './jobs.js';
+import { guardOutputs } from './outputs.js';
 import { planJobs } from './plan.js';
+import { checkInputs } from './preflight.js';
 import { Report, printable } from './report.js';
 
-function run(
-  jobs: Job[],
-  invocation: Invocation,
-  report: Report,
-  onDone: (job: Job, outcome: Outcome) => void,
-) {
-  return runJobs(jobs, invocation.jobs, (fraction) => report.progress(fraction), onDone);
-}
-
-/** @returns The number of failures. */
+/** Checks all options, inputs and outputs, and only then solves. @returns The number of failures. */
 async function convertFiles(name: string, invocation: Invocation): Promise<number> {
-  const jobs = planJobs(name, commands[name], invocation);
-  const claim = guardOutputs(
-    jobs.flatMap(({ files }) => Object.values(files).filter((path) => path !== undefined)),
-  );
+  const command = commands[name];
+  if ('coco' in invocation.settings) {
+    await command.check?.(invocation.settings, ['json'], []);
+    return convertCoco(invocation);
+  }
+  const { jobs, formats, skipped } = planJobs(name, command, invocation);
+  await command.check?.(invocation.settings, formats, jobs);
+  const inputs = [invocation.settings.classes, ...jobs.flatMap(({ files }) => Object.values(files))];
+  const claim = guardOutputs(inputs.filter((path) => typeof path === 'string'));
   const report = new Report(jobs.length, invocation);
-  const safe = jobs.filter((job) => {
+  for (const [path, reason] of skipped) report.remark(path, `skipped, since ${reason}`);
+  const sound = (await checkInputs(jobs, report)).filter((job) => {
     const conflict = job.outputs.map(claim).find(Boolean);
     if (conflict) report.finish(job, { error: failureOf(invalid(conflict)) });
     return !conflict;
   });
-  await run(safe, invocation, report, (job, outcome) => report.finish(job, outcome));
-  report.listDoubtful();
-  return report.failures;
-}
 
-/** @returns The number of failures. An annotation that fails is written as it was. */
-async function convertCoco(invocation: Invocation): Promise<number> {
-  const { source, output, dataSet, images, jobs, orphans } = await planCoco(invocation);
-  const conflict = guardOutputs([source, ...images])(output);
-  if (conflict) throw invalid(conflict);
-  const report = new Report(jobs.size, invocation);
-  for (const { id, image_id } of orphans)
-    report.fail(source, `annotation ${id}: no image has the id ${image_id}`);
-  await run([...jobs.keys()], invocation, report, (job, outcome) => {
-    if ('error' in outcome) return report.finish(job, outcome);
-    const { boxes, ...size } = outcome.summary;
-    const annotations = jobs.get(job)?.map((annotation, index) => {
-      const result = (boxes as BoxResult[])[index];
-      if ('error' in result) report.fail(job.files.input, `annotation ${annotation.id}: ${result.error}`);
-      else Object.assign(annotation, result);
-      return { id: annotation.id, ...result, segmentation: undefined };
-    });
-    report.finish(job, { summary: { ...size, annotations } });
-  });
-  await writeAtomically(output, JSON.stringify(dataSet));
-  report.note(source, [output]);
+  if (command.survey && sound.length > 1) {
+    const found = new Map<string, unknown>();
+    // A job whose survey fails will fail again, and is reported then.
+    await runJobs(
+      sound.map((job) => ({ ...job, isSurvey: true })),
+      invocation.jobs,
+      report,
+      (_, outcome) => {
+        for (const item of 'summary' in outcome ? (outcome.summary.found as unknown[]) : [])
+          found.set(JSON.stringify(item), item);
+      },
+    );
+    const surveyed = [...found.values()];
+    for (const job of sound) job.surveyed = surveyed;
+  }
+  await runJobs(sound, invocation.jobs, report, (job, outcome) => report.finish(job, outcome));
+  report.listDoubtful();
   return report.failures;
 }
 
@@ -75,10 +64,7 @@ async function main([name = '', ...args]: string[]): Promise<number> {
       throw new UsageError(`there is no command '${name}'; there are ${Object.keys(commands).join(', ')}`);
     const invocation = parseArguments(commands[name], args);
     if (invocation.help) return print(commandHelp(name, commands[name]));
-    const failures = await ('coco' in invocation.settings
-      ? convertCoco(invocation)
-      : convertFiles(name, invocation));
-    return failures > 0 ? 1 : 0;
+    return (await convertFiles(name, invocation)) > 0 ? 1 : 0;
   } catch (error) {
     const failure =
       error instanceof UsageError ? { code: 'usage', message: error.message } : failureOf(error);

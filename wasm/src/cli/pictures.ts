@@ -1,19 +1,20 @@
 import { encode } from 'fast-png';
-import type { Image } from '../index.js';
+import type { ByteImage } from '../deep.js';
 import { importSharp } from '../node/sharp.js';
 
 export type Color = [red: number, green: number, blue: number];
 
-/** A grey or RGBA image as a PNG or a lossless WebP. */
-export async function encodeImage({ data, width, height }: Image, format: string): Promise<Uint8Array> {
+export const hexOf = (color: Color) => `#${Buffer.from(color).toString('hex')}`;
+
+/** A grey or RGBA image as a PNG, a lossless WebP, or a JPEG on white. */
+export async function encodeImage({ data, width, height }: ByteImage, format: string): Promise<Uint8Array> {
   const sharp = await importSharp();
   const isGrey = data.length === width * height;
   const image = sharp(data, { raw: { width, height, channels: isGrey ? 1 : 4 } });
   if (format === 'webp') return image.webp({ lossless: true }).toBuffer();
-  return image
-    .toColourspace(isGrey ? 'b-w' : 'srgb')
-    .png()
-    .toBuffer();
+  image.toColourspace(isGrey ? 'b-w' : 'srgb');
+  if (format === 'png') return image.png().toBuffer();
+  return image.flatten({ background: 'white' }).jpeg({ quality: 92, chromaSubsampling: '4:4:4' }).toBuffer();
 }
 
 /** Black for 0, and then hues a golden angle apart. */

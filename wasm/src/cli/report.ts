@@ -39,8 +39,9 @@ export class Report {
     } else if (outputs.length > 0) {
       this.note([input, ...Object.values(companions)].filter(Boolean).join(' + '), outputs);
     }
+    for (const fault of ('faults' in outcome && outcome.faults) || []) this.fail(input, fault);
     if ('summary' in outcome && outcome.summary.doubtful) {
-      this.#doubtful.push({ input, confidence: Number(outcome.summary.confidence) });
+      this.#doubtful.push({ input, confidence: Number(outcome.summary.confidence ?? 0) });
     }
     this.#done++;
     this.progress(0);
@@ -58,6 +59,12 @@ export class Report {
   note(input: string, outputs: string[]): void {
     if (!this.#style.quiet && !this.#style.json)
       stdout.write(`${printable(`${input} → ${outputs.join(', ')}`)}\n`);
+  }
+
+  /** Something that the user should know, and that is no failure. */
+  remark(input: string, message: string): void {
+    this.#draw('');
+    if (!this.#style.quiet) stderr.write(`histocut: note: ${printable(`${input}: ${message}`)}\n`);
   }
 
   fail(input: string, message: string): void {

@@ -1,8 +1,26 @@
-import { readImage, segment, toCocoRle } from '../index.js';
-import { type Command, invalid, summaryOf } from './command.js';
-import { cutWeightOptions, solverOptions } from './cutout.js';
-import { encodeImage, encodeLabels } from './pictures.js';
-import { hexOf, readScribbles } from './scribbles.js';
+import { segment, toCocoRle } from '../index.js';
+import { type Command, type Job, invalid, summaryOf } from './command.js';
+import { checkSolverOptions, cutWeightOptions, solverOptions } from './cut-settings.js';
+import { tally } from './labels/picture.js';
+import { type Class, numberPaints, readScribbles } from './labels/scribbles.js';
+import { colorDistance } from './labels/strokes.js';
+import { readPhoto } from './photo.js';
+import { type Color, encodeImage, encodeLabels, hexOf } from './pictures.js';
+
+async function readFiles({ files }: Job) {
+  if (!files.marks) throw invalid('it has no scribbles: give --marks');
+  const photo = await readPhoto(files.input);
+  return { photo, ...(await readScribbles(files.marks, photo)) };
+}
+
+/** A class's own number, or that of its paint among all those of the batch. */
+function numbersOf(classes: Class[], ofBatch: Class[]): number[] {
+  const paints = numberPaints(ofBatch);
+  return classes.map(({ number, color = [0, 0, 0] }) => {
+    const distance = (paint: Required<Class>) => colorDistance(color, paint.color);
+    return number ?? paints.reduce((a, b) => (distance(b) < distance(a) ? b : a)).number;
+  });
+}
 
 export const segmentCommand: Command = {
   purpose: 'Divide a photo among several labels',
@@ -25,30 +43,43 @@ export const segmentCommand: Command = {
     'photos --marks scribbles --format json -o labels',
   ],
 
-  async solve({ files, settings }, controls) {
-    const image = await readImage(files.input);
-    if (!files.marks) throw invalid('it has no scribbles: give --marks');
-    const { marks, brushes } = await readScribbles(files.marks, image);
-    const result = await segment(image, { ...solverOptions(settings), marks, ...controls });
-    const areas = new Uint32Array(256);
-    for (const label of result.labels) areas[label]++;
-    const labels = [...areas.entries()]
-      .filter(([, area]) => area > 0)
-      .map(([label, area]) => ({ label, color: brushes && hexOf(brushes[label - 1]), area }));
+  check: checkSolverOptions,
+
+  survey: async (job) => (await readFiles(job)).classes,
+
+  async solve(job, controls) {
+    const { photo, marks, classes } = await readFiles(job);
+    const numbers = numbersOf(classes, (job.surveyed as Class[] | undefined) ?? classes);
+    const { background, ...result } = await segment(photo, {
+      ...solverOptions(job.settings),
+      marks,
+      ...controls,
+    });
+    const labels = new Uint16Array(marks.length).map((_, pixel) => numbers[result.labels[pixel] - 1]);
+    const colorOf = (label: number) => classes[numbers.indexOf(label)]?.color;
+    const regions = [...tally(labels)].map(([label, area]) => {
+      const color = colorOf(label);
+      return { label, color: color && hexOf(color), area };
+    });
     return {
-      summary: { ...summaryOf(result), labels },
+      summary: { ...summaryOf(result), background: numbers[background - 1], labels: regions },
       async encode(format) {
         if (format === 'png') {
-          return brushes
-            ? encodeLabels(result, [[0, 0, 0], ...brushes])
-            : encodeImage({ ...result, data: result.labels }, format);
+          const palette = Array.from(
+            { length: Math.max(...numbers) + 1 },
+            (_, label): Color => colorOf(label) ?? [0, 0, 0],
+          );
+          const isGrey = !classes[0].color && palette.length <= 256;
+          return isGrey
+            ? encodeImage({ ...result, data: Uint8Array.from(labels) }, format)
+            : encodeLabels({ ...result, labels }, palette);
         }
-        const regions = [];
-        for (const region of labels) {
-          const mask = result.labels.map((label) => Number(label === region.label));
-          regions.push({ ...region, segmentation: await toCocoRle({ ...result, mask }) });
+        const encoded = [];
+        for (const region of regions) {
+          const mask = result.labels.map((_, pixel) => Number(labels[pixel] === region.label));
+          encoded.push({ ...region, segmentation: await toCocoRle({ ...result, mask }) });
         }
-        return JSON.stringify(regions);
+        return JSON.stringify(encoded);
       },
     };
   },

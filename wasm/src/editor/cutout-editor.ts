@@ -69,6 +69,7 @@ class CutoutEditor extends QueuedEditor implements Editor {
 
 /** Opens an image for cutting out one object. Call `dispose` when done. */
 export async function createEditor(image: Image, options?: EditorOptions): Promise<Editor> {
+  check.nothingAfter(arguments, 2);
   const more = { mask: check.mask(limits.cutout.auto), subject: check.boolean, ...editingChecks() };
   return openEditor(CutoutEditor, { ...cutoutRequest(image, options, more), kind: 'cutout' });
 }

@@ -83,7 +83,8 @@ function names(value: unknown, argument: string) {
 
 /** Opens an image for labelling several objects. Call `dispose` when done. */
 export async function createLabelEditor(image: Image, options?: LabelEditorOptions): Promise<LabelEditor> {
-  const labels = check.orBytes(check.plane(check.bytes, limits.segment.pixels, 'labels'), image);
+  check.nothingAfter(arguments, 2);
+  const labels = check.orBytes(check.bytePlane(limits.segment.pixels, 'labels'), image);
   const request = segmentRequest(image, options, { labels, names, ...editingChecks() });
   return openEditor(ManyLabelEditor, { ...request, kind: 'labels' });
 }

@@ -68,7 +68,7 @@ function cutOut(image: Image, cut: Mask | Matte): Picture {
   }
   const isMatte = (cut as Partial<Matte> | undefined)?.alpha !== undefined;
   const given = isMatte
-    ? check.image(Infinity)((cut as Matte).image, 'matte.image')
+    ? check.bytePlane(Infinity)((cut as Matte).image, 'matte.image')
     : check.mask(Infinity)(cut, 'mask');
   requireSize(isMatte ? 'matte.image' : 'mask', given, image, isMatte ? 4 : 1);
 

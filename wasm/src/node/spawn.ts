@@ -1,9 +1,9 @@
 import type { FromThread, Thread } from '../runtime/protocol.js';
 import { startWorker } from './worker.js';
 
-export const sharesMemory = () => true;
-
+/** Node's script holds the glue of both builds. */
 export function spawnThread(
+  _hasHelpers: boolean,
   onMessage: (message: FromThread) => void,
   onFailure: (reason: string) => void,
 ): Thread {

@@ -1,6 +1,7 @@
 import { createCrew } from '#crew';
-import createBindings from '#glue';
-import { type Crew, type Job, type Outcome, buffersIn, idleMilliseconds } from './protocol.js';
+import plainGlue from '#glue';
+import sharedGlue from '#glue-threads';
+import { type Crew, type Job, type Outcome, buffersIn, idleMilliseconds, isShared } from './protocol.js';
 
 type Proceed = (fraction: number) => boolean;
 type Bindings = Record<string, ((request: object, proceed: Proceed) => Outcome) | undefined>;
@@ -18,7 +19,8 @@ const maxIdleBytes = 128 << 20;
 const starting = new Map<string, Promise<unknown>>();
 const instances = new Map<string, Instance>();
 
-async function instantiate(compiled: WebAssembly.Module): Promise<Instance> {
+async function instantiate(module: string, compiled: WebAssembly.Module): Promise<Instance> {
+  const createBindings = isShared(module) ? sharedGlue : plainGlue;
   let memory!: WebAssembly.Memory;
   let crew: Crew | undefined;
   const bindings = await new Promise((resolve, reject) => {
@@ -27,7 +29,7 @@ async function instantiate(compiled: WebAssembly.Module): Promise<Instance> {
         WebAssembly.instantiate(compiled, imports)
           .then((instance) => {
             memory = (imports.env.memory ?? instance.exports.memory) as WebAssembly.Memory;
-            crew = createCrew(compiled, instance, memory);
+            if (isShared(module)) crew = createCrew(compiled, instance, memory);
             receive(instance);
           })
           .catch(reject);
@@ -47,9 +49,9 @@ function release(module: string): void {
 
 function failure({ module, name }: Job, error: unknown): Outcome {
   // After a trap, or an exception from JavaScript, the instance's heap cannot be trusted.
-  release(module);
+  for (const other of starting.keys()) if (other === module || isShared(other)) release(other);
   const message = `${name} failed: ${String(error)}`;
-  return error instanceof RangeError ? { code: 'too-large', message } : { message };
+  return { isBroken: true, message, ...(error instanceof RangeError && { code: 'too-large' }) };
 }
 
 function runOn(instance: Instance, job: Job, proceed: Proceed): Outcome {
@@ -89,7 +91,7 @@ export async function execute(job: Job, compiled: WebAssembly.Module, proceed: P
       if (!starting.has(module))
         starting.set(
           module,
-          instantiate(compiled).then((made) => instances.set(module, made)),
+          instantiate(module, compiled).then((made) => instances.set(module, made)),
         );
       await starting.get(module);
       const instance = instances.get(module);

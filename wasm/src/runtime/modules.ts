@@ -20,8 +20,7 @@ export function setAssetUrl(urlOf: (file: string) => string | URL): void {
 export const assetUrl = (file: string) => locate?.(file);
 
 /** @internal Loads a module once. After a failure, the next call tries again. */
-export function compile(name: string, withThreads: boolean): Promise<WebAssembly.Module> {
-  const module = withThreads ? `${name}-threads` : name;
+export function compile(module: string): Promise<WebAssembly.Module> {
   let loading = compiled.get(module);
   if (!loading) {
     loading = loadWasm(module, assetUrl(`${module}.wasm`)).catch((cause: unknown) => {

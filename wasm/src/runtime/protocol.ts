@@ -2,17 +2,26 @@ import type { ErrorCode } from '../error.js';
 
 /** A call to a function that a file in wasm/bindings exposes. */
 export interface Job {
+  /** The name of its wasm file, which for the build with shared memory ends in `-threads`. */
   module: string;
   name: string;
   request: object;
   threads: number | undefined;
 }
 
+export const isShared = (module: string) => module.endsWith('-threads');
+export const onBuild = (job: Job, shared: boolean): Job =>
+  shared ? { ...job, module: `${job.module}-threads` } : job;
+
 /** A value, or a failure (with a code if the caller caused it), or neither for a job that was stopped. */
 export interface Outcome {
   value?: unknown;
   code?: ErrorCode;
   message?: string;
+  /** The instance or its thread has failed, and is gone. */
+  isBroken?: boolean;
+  /** The job's request, which a broken thread hands back for another attempt. */
+  request?: object;
   /** The request's buffers, for the next job's copy. */
   spent?: ArrayBuffer[];
 }

@@ -10,5 +10,6 @@ export async function serve(
     if (wantsProgress) post(fraction, []);
     return !stopFlag || Atomics.load(stopFlag, 0) === 0;
   });
+  if (outcome.isBroken) return post({ ...outcome, request: job.request }, buffersIn(job.request));
   post(outcome, [...buffersIn(outcome.value), ...(outcome.spent ?? [])]);
 }

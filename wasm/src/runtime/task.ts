@@ -39,9 +39,11 @@ export function supervise<T>(
     const stop = (reason: unknown) => task.stop() && reject(reason);
     const abort = () => stop(signal?.reason);
     if (onProgress) {
+      // A job may be started again, after a failure of its threads or to reopen an editor.
+      let reached = 0;
       task.report = (fraction) => {
         try {
-          if (!task.stopped) onProgress(fraction);
+          if (!task.stopped) onProgress((reached = Math.max(reached, fraction)));
         } catch (error) {
           stop(error);
         }

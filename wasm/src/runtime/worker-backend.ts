@@ -1,14 +1,28 @@
 // The backend of `histocut/worker`: jobs wait here, and go to one thread one at a time.
-import { sharesMemory, spawnThread } from '#spawn';
+import { spawnThread } from '#spawn';
 import { snapshot } from './copies.js';
+import { canShareMemory, withFallback } from './fallback.js';
 import { compile } from './modules.js';
-import { type FromThread, type Job, type Outcome, type Thread, buffersIn } from './protocol.js';
+import {
+  type FromThread,
+  type Job,
+  type Outcome,
+  type Thread,
+  buffersIn,
+  isShared,
+  onBuild,
+} from './protocol.js';
 import type { Task } from './task.js';
 
 /** How long a stopped job may run on before its thread is ended, which costs the open editors a rebuild. */
 const graceMilliseconds = 250;
 
-let thread: Thread | undefined;
+interface OwnThread extends Thread {
+  hasHelpers: boolean;
+  hasAnswered?: boolean;
+}
+
+let thread: OwnThread | undefined;
 let receive: ((message: FromThread) => void) | undefined;
 let stopFlag: Int32Array | undefined;
 let queue: Promise<unknown> = Promise.resolve();
@@ -19,29 +33,35 @@ function endThread(outcome: Outcome): void {
   receive?.(outcome);
 }
 
-function currentThread(): Thread {
-  if (thread) return thread;
-  stopFlag = sharesMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+function currentThread(hasHelpers: boolean): OwnThread {
+  if (thread?.hasHelpers === hasHelpers) return thread;
+  thread?.terminate();
+  thread = undefined;
+  stopFlag = canShareMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
   const spawned: Thread = spawnThread(
+    hasHelpers,
     (message) => thread === spawned && receive?.(message),
     (reason) =>
-      thread === spawned && endThread({ code: 'unsupported', message: `the worker failed: ${reason}` }),
+      thread === spawned &&
+      endThread({ code: 'unsupported', message: `the worker failed: ${reason}`, isBroken: true }),
   );
   spawned.setBusy(false);
-  return (thread = spawned);
+  return (thread = Object.assign(spawned, { hasHelpers }));
 }
 
 async function send(job: Job, task: Task): Promise<Outcome> {
   if (task.stopped) return {};
   // The thread starts while the module loads.
-  currentThread();
-  const compiled = await compile(job.module, sharesMemory());
+  currentThread(isShared(job.module));
+  const compiled = await compile(job.module);
   if (task.stopped) return {};
 
-  const running = currentThread();
+  const running = currentThread(isShared(job.module));
+  // A thread that fails to load cannot hand the request back, so one that may yet fail gets a copy.
+  const transfer = running.hasHelpers && !running.hasAnswered ? [] : buffersIn(job.request);
   let graceTimer: ReturnType<typeof setTimeout> | undefined;
   try {
-    return await new Promise((resolve) => {
+    const outcome = await new Promise<Outcome>((resolve) => {
       receive = (message) => (typeof message === 'number' ? task.report?.(message) : resolve(message));
       task.onStop = () => {
         if (stopFlag) Atomics.store(stopFlag, 0, 1);
@@ -49,8 +69,10 @@ async function send(job: Job, task: Task): Promise<Outcome> {
       };
       if (stopFlag) Atomics.store(stopFlag, 0, 0);
       running.setBusy(true);
-      running.post({ job, compiled, wantsProgress: !!task.report, stopFlag }, buffersIn(job.request));
+      running.post({ job, compiled, wantsProgress: !!task.report, stopFlag }, transfer);
     });
+    running.hasAnswered = true;
+    return outcome.isBroken && transfer.length === 0 ? { ...outcome, request: job.request } : outcome;
   } finally {
     clearTimeout(graceTimer);
     receive = task.onStop = undefined;
@@ -59,8 +81,16 @@ async function send(job: Job, task: Task): Promise<Outcome> {
 }
 
 export function perform(job: Job, task: Task): Promise<Outcome> {
-  const copy = { ...job, request: snapshot(job.request) };
-  const outcome = queue.then(() => send(copy, task));
+  let request: object | undefined = snapshot(job.request);
+  let last: Outcome = {};
+  async function attempt(shared: boolean): Promise<Outcome> {
+    // A thread that died in the middle of a job has taken the request with it.
+    if (!request) return last;
+    last = await send(onBuild({ ...job, request }, shared), task);
+    request = last.request;
+    return last;
+  }
+  const outcome = queue.then(() => withFallback(true, attempt));
   const forget = () => {};
   queue = outcome.then(forget, forget);
   return outcome;

@@ -1,14 +1,8 @@
-// Finds the strokes in an image that was painted in an editor, or saved by a program as label numbers.
-import { type Image, readImage } from '../index.js';
-import { invalid } from './command.js';
-import type { Color } from './pictures.js';
-
-export interface Scribbles {
-  /** A byte a pixel: 0 unmarked, or a label. */
-  marks: Uint8Array;
-  /** Label k was painted in `brushes[k - 1]`. An image of label numbers has none. */
-  brushes?: Color[];
-}
+// Finds the strokes in a picture that was painted in an editor.
+import type { ByteImage as Image } from '../../deep.js';
+import { invalid } from '../command.js';
+import type { Color } from '../pictures.js';
+import type { LabelPicture } from './picture.js';
 
 /** What a pixel looks like where nothing is painted. */
 type Canvas = (pixel: number) => Color;
@@ -27,18 +21,13 @@ const isOpaque = ({ data }: Image, pixel: number) => data[4 * pixel + 3] >= 128;
 export const colorDistance = (a: Color, b: Color) =>
   Math.max(Math.abs(a[0] - b[0]), Math.abs(a[1] - b[1]), Math.abs(a[2] - b[2]));
 
-/** The greys of an opaque image that is mostly 0, unless they look like the soft edges of a white brush. */
-function labelNumbers({ data }: Image): Uint8Array | undefined {
-  const marks = new Uint8Array(data.length / 4);
-  const counts = new Uint32Array(256);
-  for (let pixel = 0, at = 0; pixel < marks.length; pixel++, at += 4) {
-    if (data[at] !== data[at + 1] || data[at] !== data[at + 2] || data[at + 3] < 255) return undefined;
-    counts[(marks[pixel] = data[at])]++;
-  }
-  const isDark = counts.subarray(128).every((count) => count === 0);
-  return isDark || (counts[0] === Math.max(...counts) && counts.filter(Boolean).length <= 16)
-    ? marks
-    : undefined;
+export const isSamePaint = (a: Color, b: Color) => colorDistance(a, b) <= tolerance;
+
+/** A stroke may have any opacity. Its soft edge has less than half that of the pixel beside it. */
+function isInked({ data, width }: Image, pixel: number): boolean {
+  const alpha = data[4 * pixel + 3];
+  if (alpha < 16 || alpha >= 128) return alpha >= 128;
+  return [1, -1, width, -width].every((step) => !(data[4 * (pixel + step) + 3] > 2 * alpha));
 }
 
 /** The photo, white or black: whichever most pixels match. A transparent layer has no canvas. */
@@ -46,7 +35,7 @@ function findCanvas(layer: Image, photo: Image): { canvas?: Canvas; isLossy: boo
   const pixels = layer.width * layer.height;
   const samples = Array.from({ length: Math.min(pixels, 20_000) }, (_, i) => (i * 104_729) % pixels);
   const visible = samples.filter((pixel) => isOpaque(photo, pixel));
-  const opaque = visible.filter((pixel) => isOpaque(layer, pixel));
+  const opaque = visible.filter((pixel) => isInked(layer, pixel));
   const matches = (canvas: Canvas, within: number) =>
     opaque.filter((pixel) => colorDistance(colorAt(layer, pixel), canvas(pixel)) <= within).length;
   const canvases: Canvas[] = [() => [255, 255, 255], () => [0, 0, 0], (pixel) => colorAt(photo, pixel)];
@@ -112,13 +101,14 @@ function clearStrokes(
   }
 }
 
-function findStrokes(path: string, layer: Image, photo: Image): Scribbles {
+/** Label k of `marks` was painted in `brushes[k - 1]`. */
+export function findStrokes(layer: LabelPicture, photo: Image): { marks: Uint8Array; brushes: Color[] } {
   const { canvas, isLossy } = findCanvas(layer, photo);
   const marks = new Uint8Array(layer.width * layer.height);
   const pending = new Uint8Array(marks.length);
   const painted: number[] = [];
   for (let pixel = 0; pixel < marks.length; pixel++) {
-    if (!isOpaque(layer, pixel) || (canvas && showsCanvas(layer, pixel, canvas, isLossy))) continue;
+    if (!isInked(layer, pixel) || (canvas && showsCanvas(layer, pixel, canvas, isLossy))) continue;
     pending[pixel] = 1;
     painted.push(pixel);
   }
@@ -129,7 +119,9 @@ function findStrokes(path: string, layer: Image, photo: Image): Scribbles {
     // Compression leaves specks that nobody painted.
     if (isLossy && count < 8) break;
     if (brushes.push(color) > maxBrushes) {
-      throw invalid(`${path} has more than ${maxBrushes} colours; marks are strokes of a few solid ones`);
+      throw invalid(
+        `${layer.path} has more than ${maxBrushes} colours; marks are strokes of a few solid ones`,
+      );
     }
     const solid = painted.filter((pixel) => {
       const given = colorAt(layer, pixel);
@@ -148,17 +140,3 @@ function findStrokes(path: string, layer: Image, photo: Image): Scribbles {
   }
   return { marks, brushes };
 }
-
-/** @param isPainted Take greys for paint too, and never for label numbers. */
-export async function readScribbles(path: string, photo: Image, isPainted = false): Promise<Scribbles> {
-  const layer = await readImage(path);
-  if (layer.width !== photo.width || layer.height !== photo.height) {
-    throw invalid(
-      `${path} is ${layer.width}×${layer.height}, but the photo is ${photo.width}×${photo.height}`,
-    );
-  }
-  const marks = isPainted ? undefined : labelNumbers(layer);
-  return marks ? { marks } : findStrokes(path, layer, photo);
-}
-
-export const hexOf = (color: Color) => `#${Buffer.from(color).toString('hex')}`;

@@ -1,0 +1,99 @@
+import { dirname, relative } from 'node:path';
+import { toCocoPolygons } from '../index.js';
+import { usualTolerance } from './annotations/coco-photo.js';
+import { cutBoxes } from './annotations/cut-boxes.js';
+import { checkOrientation, orientationOfBoxes, orientationOption } from './annotations/frame.js';
+import { grouped, labelmeText, readLabelme } from './annotations/labelme.js';
+import { type Shape, type Sheet, pairsOf } from './annotations/shapes.js';
+import { readVoc } from './annotations/voc.js';
+import { readClasses, readYolo, yoloText } from './annotations/yolo.js';
+import { boxAround } from './box.js';
+import { type Command, invalid } from './command.js';
+import { checkSolverOptions, cutOptions, solverOptions, toleranceOption } from './cut-settings.js';
+import { turnedPoint, turnedSize } from './orientation.js';
+import { formatOf } from './outputs.js';
+import { type Photo, readPhoto } from './photo.js';
+
+function readSheet(path: string, photo: Photo, classes: string[] | undefined): Sheet {
+  if (formatOf(path) === 'txt') return readYolo(path, photo, classes);
+  if (formatOf(path) === 'xml') return readVoc(path);
+  if (formatOf(path) === 'json') return readLabelme(path);
+  throw invalid(`${path} must be YOLO's .txt, PASCAL VOC's .xml or labelme's .json`);
+}
+
+const boxOf = ({ pieces }: Shape) => boxAround(pieces.flat());
+
+export const annotateCommand: Command = {
+  purpose: 'Turn the boxes of YOLO, PASCAL VOC or labelme files into polygons',
+  operands: ['photo'],
+  companions: ['boxes'],
+  suffix: '',
+  formats: { txt: "YOLO's polygons", json: "labelme's polygons" },
+  options: {
+    boxes: {
+      value: 'PATH',
+      help: "A photo's .txt, .xml or .json, or a folder of them (default: beside the photo)",
+    },
+    classes: { value: 'FILE', help: "The names of YOLO's classes, one on each line" },
+    replace: { help: 'Also cut polygons afresh, from the box around each' },
+    ...toleranceOption,
+    ...orientationOption,
+    ...cutOptions,
+  },
+  notes: 'Each output has the name of its photo. For a COCO file, see cutout --coco.',
+  examples: ['images --boxes labels -o polygons', 'JPEGImages --boxes Annotations --format json -o labelme'],
+
+  async check(settings) {
+    checkOrientation(settings);
+    if (settings.classes) readClasses(String(settings.classes));
+    await checkSolverOptions(settings);
+  },
+
+  async solve({ files, settings, outputs }, { threads }) {
+    if (!files.boxes) throw invalid('it has no boxes: give --boxes');
+    const photo = await readPhoto(files.input);
+    const classes = settings.classes ? readClasses(String(settings.classes)) : undefined;
+    const sheet = readSheet(files.boxes, photo, classes);
+    const orientation = orientationOfBoxes(
+      photo,
+      sheet.stated,
+      sheet.shapes.map(boxOf),
+      settings.orientation,
+    );
+    const upright = (point: number[]) => turnedPoint(point, turnedSize(photo, orientation), orientation);
+    const shapes = grouped(sheet.shapes).map((shape) => ({
+      ...shape,
+      pieces: shape.pieces.map((piece) => piece.map(upright)),
+    }));
+
+    const boxed = shapes.filter(
+      ({ kind }) => kind === 'rectangle' || (kind === 'polygon' && settings.replace),
+    );
+    const tolerance = Number(settings.tolerance ?? usualTolerance);
+    const targets = boxed.map((shape) => ({ box: boxOf(shape) }));
+    const results = await cutBoxes(photo, targets, { ...solverOptions(settings), threads }, (mask) =>
+      toCocoPolygons(mask, { tolerance }),
+    );
+    const faults: string[] = [];
+    for (const [index, result] of results.entries()) {
+      const shape = boxed[index];
+      if ('error' in result)
+        faults.push(`object ${shapes.indexOf(shape) + 1} ('${shape.label}') stays a box: ${result.error}`);
+      else Object.assign(shape, { kind: 'polygon', pieces: result.map(pairsOf) });
+    }
+    return {
+      summary: {
+        width: photo.width,
+        height: photo.height,
+        objects: shapes.length,
+        cut: boxed.length - faults.length,
+      },
+      faults,
+      encode(format) {
+        if (format === 'txt') return yoloText(shapes, photo, classes);
+        const folder = dirname(outputs.find((path) => formatOf(path) === format) ?? '.');
+        return labelmeText({ ...sheet, shapes }, photo, relative(folder, files.input).replaceAll('\\', '/'));
+      },
+    };
+  },
+};
