@@ -12,12 +12,8 @@ const inStore = (demo, method, ...values) =>
       const answer = (request) =>
         new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
       const database = await answer(indexedDB.open('histocut'));
-      return answer(
-        database
-          .transaction('version-1', 'readwrite')
-          .objectStore('version-1')
-          [name](...given),
-      );
+      const store = database.transaction('version-1', 'readwrite').objectStore('version-1');
+      return answer(store[name](...given));
     },
     [method, values],
   );

@@ -10,7 +10,7 @@ export async function solveAll(api, threads) {
   const { image, box, objectStroke, backgroundStroke } = scene({ width: 900, height: 700, noise: 120 });
   const mask = await api.cutout(image, { box, threads });
   const editor = await api.createEditor(image, { box, threads });
-  await editor.addStroke(click(1, 450, 350, 40));
+  await editor.addStroke(click(2, 690, 350, 20));
   editor.dispose();
   const left = scene({ width: 200, height: 150, noise: 120 }).image;
   const right = { ...left, data: left.data.slice().copyWithin(0, 5 * 4) };

@@ -49,6 +49,8 @@ export async function withImage<T>(
 
 /** The values as they are stored, with no conversion of colour. */
 export async function deepSamples(image: Sharp, { space, depth }: Metadata): Promise<DeepImage> {
+  if (depth === 'short' && (await image.stats()).channels.some(({ min }) => min < 0))
+    throw new Error('sharp would clip its negative values; save it as floats or without a sign');
   const Values = depth === 'ushort' ? Uint16Array : Float32Array;
   const { data, info } = await image
     .clone()

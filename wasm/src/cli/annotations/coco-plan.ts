@@ -116,17 +116,18 @@ export function planCoco({
   }
   const done = new Set(unfinished.done);
   for (const [place, image] of images.entries()) {
-    const [annotations, targets]: [Entry[], Target[]] = [[], []];
+    const wanted = new Map<Entry, Target>();
     for (const annotation of done.has(place) ? [] : (byImage.get(String(image.id)) ?? [])) {
       const target = targetOf(annotation);
       if (!settings.replace && isDrawn(annotation)) plan.drawn++;
-      else if (target) (annotations.push(annotation), targets.push(target));
+      else if (target) wanted.set(annotation, target);
       else
         plan.faults.push(
           `annotation ${annotation.id}: bbox is ${jsonOf(annotation.bbox) || 'missing'}; it must be [x, y, width, height]`,
         );
     }
-    if (targets.length === 0) continue;
+    if (wanted.size === 0) continue;
+    const [annotations, targets] = [[...wanted.keys()], [...wanted.values()]];
     const job = {
       command: 'cutout',
       files: { input: paths[place] },

@@ -4,6 +4,8 @@ import type { Size } from '../orientation.js';
 import { type Entry, entriesIn, jsonOf, numberOf, parseJson, readText } from '../text.js';
 import type { Shape, Sheet } from './shapes.js';
 
+const kinds = ['polygon', 'rectangle', 'oriented_rectangle', 'circle', 'line', 'linestrip', 'point', 'points', 'mask'];
+
 export function readLabelme(path: string): Sheet {
   const original = parseJson(path, readText(path)) as Entry;
   const shapes = entriesIn(path, 'a labelme file', original, 'shapes').map((entry, index): Shape => {
@@ -12,9 +14,11 @@ export function readLabelme(path: string): Sheet {
       : [];
     if (typeof entry.label !== 'string' || points.length === 0 || !points.flat().every(Number.isFinite))
       throw invalid(`${path}: shape ${index + 1} needs a "label", and "points" that are [x, y]`);
+    const kind = String(entry.shape_type ?? 'polygon');
+    if (!kinds.includes(kind)) throw invalid(`${path}: shape ${index + 1} is a '${kind}'; it must be one of ${kinds.join(', ')}`);
     return {
       label: entry.label,
-      kind: String(entry.shape_type ?? 'polygon'),
+      kind,
       pieces: [points],
       original: entry,
     };
