@@ -85,6 +85,11 @@ test('the last commit installs from its git URL', { timeout: 1_200_000 }, async 
   expect(await evaluate(runJob)).toBe(success);
 });
 
+test('it has no script that npm would warn of', () => {
+  const { scripts } = JSON.parse(readFileSync(join(project, 'node_modules/histocut/package.json')));
+  expect(Object.keys(scripts).filter((name) => /^((pre|post)?install|prepare)$/.test(name))).toEqual([]);
+});
+
 test('publint finds nothing', async () => {
   expect(await run(tool('.bin/publint'), ['run', tarball, '--strict', '--level', 'warning'])).toMatch(
     /All good/,
