@@ -1,5 +1,7 @@
 #include "histocut/cutout/automatic.hpp"
 
+#include <cmath>
+
 #include "histocut/image/changes.hpp"
 #include "histocut/image/contrast.hpp"
 #include "histocut/region/minimise.hpp"
@@ -46,7 +48,9 @@ CutoutResult automaticCut(const Pyramid& pyramid, const Evidence& evidence, cons
     result.mask = Mask(pyramid.bounds().width(), pyramid.bounds().height());
     result.mask.paste(found.mask, found.area.left, found.area.top);
   }
-  result.confidence = std::min(cue.confidence, support(pyramid, cue.odds, result.mask));
+  // The network is too sure of itself. The power 2.5 fits the IoU best on photos that it was not trained on.
+  const double sureness = std::min(cue.confidence, support(pyramid, cue.odds, result.mask));
+  result.confidence = sureness * sureness * std::sqrt(sureness);
   static_cast<Convergence&>(result) = std::move(found);
   return result;
 }

@@ -53,8 +53,9 @@ Convergence start(Workbench& bench, const LabelEditorOptions& options, const Job
     return {};
   }
   if (!hasHints(options)) {
-    if (options.background.value_or(0) == 0) return {};
-    bench.history().write(Layer::Labels, {Mask(image.width(), image.height(), *options.background), image});
+    const int background = options.background.value_or(0);
+    if (background == 0) return {};
+    bench.history().write(Layer::Labels, {Mask(image.width(), image.height(), background), image});
     return {};
   }
   SegmentOptions watched = options;
