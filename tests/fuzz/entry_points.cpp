@@ -195,14 +195,31 @@ void cutGraph(Input& in) {
           in.numbers(edges, in.number(16)), in.numbers(edges, 4)});
 }
 
+void cutGrid(Input& in) {
+  GridShape grid{in.side(), in.side()};
+  if (in.oneIn(2)) grid.depth = 1 + in.below(5);
+  if (in.oneIn(4)) grid.connectivity = in.integer(4, 8);
+  const size_t nodes = grid.nodeCount();
+  const double usual = std::array{16.0, 16e4, 0.3}[in.below(3)];
+  const auto source = in.numbers(nodes, usual);
+  const auto sink = in.numbers(nodes, usual);
+  const auto capacity = in.numbers(grid.directions() * nodes, usual);
+  GridGraph graph{grid, source, sink, capacity};
+  in.maybe(graph.capacity, in.number(4));
+  in.maybe(graph.reverseCapacity, in.number(245));
+  const Cut cut = minCut(graph, {}, 1);
+  expect(cut.flow >= 0 && cut.side.size() == nodes, "a cut has a value, and a side for each node");
+}
+
 void minimizeEnergy(Input& in) {
-  const GridShape grid{1 + in.below(9), 1 + in.below(9), in.oneIn(2) ? 8 : 4};
-  const size_t sites = static_cast<size_t>(grid.width) * grid.height;
+  GridShape grid{1 + in.below(9), 1 + in.below(9), in.oneIn(2) ? 8 : 4};
+  if (in.oneIn(4)) grid = {1 + in.below(5), 1 + in.below(5), std::nullopt, 1 + in.below(4)};
+  const size_t sites = grid.nodeCount();
   const int labels = 1 + in.below(6);
   const bool onGrid = !in.oneIn(2);
-  const size_t edgeCount = onGrid ? sites * grid.connectivity / 2 : in.byte();
+  const size_t edgeCount = onGrid ? sites * grid.directions() : in.byte();
   const auto unary = in.numbers(sites * labels, in.number(16));
-  const auto edges = in.indices(2 * edgeCount, grid.width * grid.height);
+  const auto edges = in.indices(2 * edgeCount, grid.nodeCount());
   const auto weights = in.numbers(edgeCount, 4);
   const auto labelCosts = in.numbers(labels, 32);
   const auto table = in.numbers(static_cast<size_t>(labels) * labels, 2);
@@ -307,9 +324,9 @@ void fitMatches(Input& in) {
 }  // namespace
 
 bool callEntryPoint(std::span<const uint8_t> bytes) {
-  static constexpr std::array entryPoints{cutOut,      editLabels, fillPolygons,  segmentImage,
-                                          convertMask, readRle,    cutGraph,      matchViews,
-                                          fitDepth,    fitMatches, minimizeEnergy};
+  static constexpr std::array entryPoints{cutOut,      editLabels, fillPolygons,   segmentImage,
+                                          convertMask, readRle,    cutGraph,       matchViews,
+                                          fitDepth,    fitMatches, minimizeEnergy, cutGrid};
   Input in(bytes);
   try {
     entryPoints[in.below(entryPoints.size())](in);

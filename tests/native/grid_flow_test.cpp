@@ -5,61 +5,11 @@
 #include <vector>
 
 #include "random.hpp"
+#include "reference_flow.hpp"
 
 using namespace histocut;
 
 namespace {
-
-/// Shortest augmenting paths on an edge list: slow, and shares nothing with GridFlow.
-class ReferenceFlow {
- public:
-  explicit ReferenceFlow(int nodes) : source_(nodes), sink_(nodes + 1), arcsOf_(nodes + 2) {}
-
-  void addEdge(int a, int b, int64_t forward, int64_t backward) {
-    for (const auto& [from, arc] : {std::pair(a, Arc{b, forward}), std::pair(b, Arc{a, backward})}) {
-      arcsOf_[from].push_back(static_cast<int>(arcs_.size()));
-      arcs_.push_back(arc);
-    }
-  }
-
-  void addTerminal(int node, int64_t weight) {
-    addEdge(weight > 0 ? source_ : node, weight > 0 ? node : sink_, std::abs(weight), 0);
-  }
-
-  /// For each node the arc by which the source reaches it once the flow is maximal, or -1.
-  std::vector<int> solve() {
-    for (;;) {
-      std::vector<int> arrival(arcsOf_.size(), -1);
-      std::vector<int> queue{source_};
-      for (size_t i = 0; i < queue.size() && arrival[sink_] < 0; ++i) {
-        for (const int arc : arcsOf_[queue[i]]) {
-          const int to = arcs_[arc].to;
-          if (arcs_[arc].room == 0 || arrival[to] >= 0 || to == source_) continue;
-          arrival[to] = arc;
-          queue.push_back(to);
-        }
-      }
-      if (arrival[sink_] < 0) return arrival;
-      int64_t amount = arcs_[arrival[sink_]].room;
-      for (int at = sink_; at != source_; at = arcs_[arrival[at] ^ 1].to)
-        amount = std::min(amount, arcs_[arrival[at]].room);
-      for (int at = sink_; at != source_; at = arcs_[arrival[at] ^ 1].to) {
-        arcs_[arrival[at]].room -= amount;
-        arcs_[arrival[at] ^ 1].room += amount;
-      }
-    }
-  }
-
- private:
-  struct Arc {
-    int to;
-    int64_t room;
-  };
-  int source_;
-  int sink_;
-  std::vector<Arc> arcs_;
-  std::vector<std::vector<int>> arcsOf_;
-};
 
 struct Graph {
   Graph(int width, int height, GridFlow::Limits bounds)
@@ -168,6 +118,21 @@ TEST_CASE("a warm start gives the cut of a cold one", "[flow]") {
       graph.randomiseTerminals(random, edit + 1);
     }
   }
+}
+
+TEST_CASE("threads do not change the cut of a grid with hubs", "[flow]") {
+  Random random(1);
+  Graph graph(400, 300, {40, 30, 5});
+  for (Plane<int32_t>& edges : graph.edges) {
+    for (int32_t& edge : edges.data) edge = random.between(0, 12);
+  }
+  for (int32_t& terminal : graph.terminals.data) terminal = random.between(-30, 30);
+  graph.hubTerminals.resize(5000);
+  for (uint32_t& hub : graph.hubs.data) hub = random.between(0, 4999);
+  const auto flow = graph.build();
+  for (int y = 0; y < 300; ++y) flow->setTerminals(y, graph.terminals.row(y));
+  Team team(3);
+  CHECK((flow->solve(team) == graph.solveOn(*graph.build())));
 }
 
 TEST_CASE("flow finds the weakest link of a path longer than heights can count", "[flow]") {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "histocut/core/error.hpp"
+#include "histocut/flow/push_relabel.hpp"
 #include "tiny_energy.hpp"
 
 using namespace tiny;
@@ -195,5 +196,66 @@ TEST_CASE("minCut agrees with dynamic programming on stiff ladders, whose trees 
       }
     }
     REQUIRE(graph.solve().flow == std::ranges::min(best));
+  }
+}
+
+TEST_CASE("push-relabel alone leaves a maximum flow") {
+  struct Arc {
+    int32_t head;
+    int32_t reverse;
+    int64_t room;
+  };
+  struct Network {
+    int64_t* excesses;
+    std::vector<Arc>* arcs;
+
+    int64_t& excess(int node) const { return excesses[node]; }
+    static int begin(int /*node*/) { return 0; }
+    int end(int node) const { return static_cast<int>(arcs[node].size()); }
+    ResidualArc<int64_t> arc(int node, int i) const {
+      Arc& out = arcs[node][i];
+      return {out.head, out.reverse, out.room, arcs[out.head][out.reverse].room};
+    }
+  };
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    Dice dice(seed);
+    const int nodes = 2 + dice.below(200);
+    const Graph graph =
+        randomGraph(dice, nodes, 3 * nodes, 1 + dice.below(9), [&] { return dice.below(12); });
+    std::vector<int64_t> excess(nodes);
+    for (int node = 0; node < nodes; ++node)
+      excess[node] = std::llround(graph.source[node] - graph.sink[node]);
+    std::vector<std::vector<Arc>> arcs(nodes);
+    const Network network{excess.data(), arcs.data()};
+    for (size_t i = 0; i < graph.capacity.size(); ++i) {
+      const auto from = static_cast<int32_t>(graph.edges[2 * i]);
+      const auto to = static_cast<int32_t>(graph.edges[2 * i + 1]);
+      if (from == to) continue;
+      arcs[from].push_back({to, network.end(to), std::llround(graph.capacity[i])});
+      arcs[to].push_back({from, network.end(from) - 1, std::llround(graph.reverse[i])});
+    }
+    PushRelabel(network, nodes).solve({});
+    double flow = 0;
+    for (int node = 0; node < nodes; ++node) flow += graph.source[node] - std::max<int64_t>(excess[node], 0);
+    REQUIRE(flow == shortestPaths(graph).flow);
+  }
+}
+
+TEST_CASE("minCut fills the sinks of a long chain from one end, however its nodes are numbered") {
+  // Path by path, this would take minutes.
+  constexpr int nodes = 200'003;
+  for (const int64_t stride : {1, 7919}) {
+    const auto nodeAt = [&](int place) { return static_cast<int>(place * stride % nodes); };
+    Graph graph{std::vector<double>(nodes, 0), std::vector<double>(nodes, 1)};
+    graph.source[0] = infinity;
+    for (int i = 0; i + 1 < nodes; ++i) graph.addEdge(nodeAt(i), nodeAt(i + 1), i == 150'000 ? 5 : 1e6, 1e6);
+    for (int turn = 0; turn < 2; ++turn) {
+      const Cut cut = graph.solve();
+      CHECK(cut.flow == 150'006);
+      CHECK(std::ranges::count(cut.side, turn == 0 ? 1 : 0) == 150'001);
+      std::swap(graph.source, graph.sink);
+      std::swap(graph.capacity, graph.reverse);
+    }
   }
 }

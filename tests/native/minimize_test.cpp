@@ -105,3 +105,42 @@ TEST_CASE("minimize makes the engine's moves, in 32 bits and in 64") {
     }
   }
 }
+
+TEST_CASE("a grid or a volume gives the labels of the same edges as a list") {
+  // Strong smoothness on noise leaves long paths, which the moves on a grid hand to push-relabel.
+  for (const GridShape& grid : {GridShape{5, 4, 6, 3}, GridShape{1, 1, 6, 9}, GridShape{21, 17, 6, 30},
+                                GridShape{120, 90}, GridShape{120, 90, 8}, GridShape{1, 9000}}) {
+    CAPTURE(grid.width, grid.height, grid.directions());
+    Dice dice(grid.width);
+    std::vector<double> unary(3 * static_cast<size_t>(grid.nodeCount()));
+    for (double& cost : unary) cost = dice.below(200);
+    std::vector<double> planes(static_cast<size_t>(grid.directions()) * grid.nodeCount());
+    for (double& weight : planes) weight = dice.below(9);
+    std::vector<uint32_t> edges;
+    std::vector<double> weights;
+    for (const Edge& edge : gridEdges(grid.width, grid.height, 2 * grid.directions(), grid.slices())) {
+      edges.insert(edges.end(), {static_cast<uint32_t>(edge.first), static_cast<uint32_t>(edge.second)});
+      weights.push_back(planes[edge.index]);
+    }
+    const std::vector<uint32_t> start(grid.nodeCount(), 0);
+    for (const auto method : {MinimizeMethod::Expansion, MinimizeMethod::Swap, MinimizeMethod::Exact}) {
+      const MinimizeOptions options{.method = method, .initial = start, .maxIterations = 2};
+      const LabelDistance linear{DistanceType::Linear, 10};
+      const MinimizeResult onGrid = minimize(
+          {.labelCount = 3, .unary = unary, .grid = grid, .weights = planes, .pairwise = linear}, options);
+      const MinimizeResult onList = minimize(
+          {.labelCount = 3, .unary = unary, .edges = edges, .weights = weights, .pairwise = linear}, options);
+      REQUIRE(onGrid.energy.total() == onList.energy.total());
+      REQUIRE((onGrid.labels == onList.labels));
+    }
+  }
+}
+
+TEST_CASE("no iterations score the initial labels, even where the exact method applies") {
+  Problem problem(plain(0), 3, 2);
+  problem.truncation = 9;
+  const std::vector<uint32_t> start(problem.start.begin(), problem.start.end());
+  const MinimizeResult result = minimize(Arrays(problem, 1).model, {.initial = start, .maxIterations = 0});
+  CHECK(widened(result) == problem.start);
+  CHECK(result.energy.total() == static_cast<double>(problem.energy(problem.start)));
+}

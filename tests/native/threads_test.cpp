@@ -1,8 +1,10 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
+#include <random>
 #include <tuple>
 
 #include "histocut/editor/editor.hpp"
+#include "histocut/flow/min_cut.hpp"
 #include "histocut/matte/matte.hpp"
 #include "histocut/segment/segment.hpp"
 #include "painted_scene.hpp"
@@ -38,6 +40,26 @@ TEST_CASE("a cut-out and its progress do not depend on the threads", "[threads]"
         photo().image,
         {.box = box, .threads = threads, .onProgress = [&](double done) { fractions.push_back(done); }});
     return std::tuple(result.mask, result.trace, fractions);
+  });
+}
+
+TEST_CASE("the published methods do not depend on the threads", "[threads]") {
+  const CutoutMethod method = GENERATE(CutoutMethod::OneCut, CutoutMethod::GrabCut);
+  checkAgainstOneThread([&](int threads) {
+    const CutoutResult result = cutout(photo().image, {.box = box, .method = method, .threads = threads});
+    return std::tuple(result.mask, result.trace);
+  });
+}
+
+TEST_CASE("a minimum cut does not depend on the threads", "[threads]") {
+  const GridShape grid = GENERATE(GridShape{500, 400}, GridShape{500, 400, 8}, GridShape{50, 40, 6, 100});
+  std::mt19937 random(1);
+  std::vector<double> source(grid.nodeCount());
+  for (double& capacity : source) capacity = static_cast<double>(random() % 101) / (grid.directions() == 2 ? 7.0 : 1);
+  const std::vector<double> sink(source.rbegin(), source.rend());
+  checkAgainstOneThread([&](int threads) {
+    const Cut cut = minCut({grid, source, sink, grid.directions() == 2 ? 2.0 : 10.0}, {}, threads);
+    return std::tuple(cut.flow, cut.side);
   });
 }
 

@@ -33,14 +33,18 @@ void forEachCombination(int count, int base, Visit visit) {
 }
 
 /// The edges of a grid, numbered as its planes of weights are.
-inline std::vector<Edge> gridEdges(int width, int height, int connectivity) {
-  const int steps[4][2] = {{1, 0}, {0, 1}, {1, 1}, {-1, 1}};
+inline std::vector<Edge> gridEdges(int width, int height, int connectivity, int depth = 1) {
+  const bool isVolume = connectivity == 6;
+  const int steps[4][3] = {{1, 0, 0}, {0, 1, 0}, {!isVolume, !isVolume, isVolume}, {-1, 1, 0}};
+  const int sites = width * height * depth;
   std::vector<Edge> edges;
-  for (int index = 0; index < connectivity / 2 * width * height; ++index) {
-    const int site = index % (width * height);
-    const int x = site % width + steps[index / (width * height)][0];
-    const int y = site / width + steps[index / (width * height)][1];
-    if (x >= 0 && x < width && y < height) edges.push_back({index, site, y * width + x});
+  for (int index = 0; index < connectivity / 2 * sites; ++index) {
+    const int site = index % sites;
+    const int x = site % width + steps[index / sites][0];
+    const int y = site / width % height + steps[index / sites][1];
+    const int z = site / width / height + steps[index / sites][2];
+    if (x >= 0 && x < width && y < height && z < depth)
+      edges.push_back({index, site, (z * height + y) * width + x});
   }
   return edges;
 }

@@ -46,8 +46,8 @@ CheckedModel::CheckedModel(const EnergyModel& model) : model_(model) {
   checkShape();
   requireCosts("unary", model.unary, Sign::Any);
   if (model.weights) {
-    requireLength("weights", model.weights->size(), edgeSlots_,
-                  model.grid ? "a plane for each direction" : "one for each edge");
+    if (model.grid) model.grid->requirePlanes("weights", model.weights->size());
+    if (model.edges) requireLength("weights", model.weights->size(), edgeSlots_, "one for each edge");
     hasHardEdges_ = requireCosts("weights", *model.weights, Sign::NotNegative);
   }
   if (model.labelCosts) {
@@ -72,11 +72,8 @@ void CheckedModel::checkShape() {
     failInvalid({"exactly one of grid and edges must be given"});
   size_t sites = model_.unary.size() / labelCount();
   if (const std::optional<GridShape>& grid = model_.grid) {
-    requireSize("grid", grid->width, grid->height, maxSites);
-    if (grid->connectivity != 4 && grid->connectivity != 8) {
-      failInvalid({"grid.connectivity is ", grid->connectivity, "; it must be 4 or 8"});
-    }
-    graph_ = SiteGraph::grid(grid->width, grid->height, grid->connectivity);
+    grid->check(maxSites);
+    graph_ = SiteGraph::grid(*grid);
     sites = graph_.siteCount();
     edgeSlots_ = graph_.directions() * sites;
   }

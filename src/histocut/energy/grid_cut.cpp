@@ -57,6 +57,12 @@ void GridCut::linkBins(const PlaneView<uint32_t>& bins, std::span<const int32_t>
 }
 
 Mask GridCut::solve(const Plane<float>& gains, const Plane<uint8_t>& marks, const Progress& progress) {
+  Team alone(1);
+  return solve(gains, marks, alone, progress);
+}
+
+Mask GridCut::solve(const Plane<float>& gains, const Plane<uint8_t>& marks, Team& team,
+                    const Progress& progress) {
   const int width = gains.width;
   const auto scale = static_cast<float>(scale_);
   const int32_t decisive = limits_.terminal;
@@ -74,7 +80,7 @@ Mask GridCut::solve(const Plane<float>& gains, const Plane<uint8_t>& marks, cons
     }
     flow_->setTerminals(y, terminals.data());
   }
-  return flow_->solve(progress);
+  return flow_->solve(team, progress);
 }
 
 }  // namespace histocut

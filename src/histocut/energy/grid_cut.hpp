@@ -34,6 +34,10 @@ class GridCut {
   /// The smallest best object that obeys the marks. Each call starts from the flow of the one before.
   Mask solve(const Plane<float>& gains, const Plane<uint8_t>& marks, const Progress& progress = {});
 
+  /// The same, on a team's threads.
+  Mask solve(const Plane<float>& gains, const Plane<uint8_t>& marks, Team& team,
+             const Progress& progress = {});
+
  private:
   double scale_;
   GridFlow::Limits limits_;

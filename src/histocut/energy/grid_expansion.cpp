@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "histocut/energy/binary_energy.hpp"
+#include "histocut/flow/min_cut.hpp"
 
 namespace histocut {
 namespace {
@@ -104,9 +105,11 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
                              const Rect& area, std::span<const C> costs) {
   const int width = area.width();
   area_ = area;
-  stride_ = width + 2;
-  nodeCount_ = stride_ * (area.height() + 2 * margin);
+  shape_ = graph.shape();
   directions_ = graph.directions();
+  reach_ = shape_.step(directions_ - 1).dy;
+  stride_ = width + 2;
+  nodeCount_ = stride_ * (area.height() + 2 * margin());
   solved_ = false;
   growTo(excess_, nodeCount_);
   growTo(residual_, static_cast<size_t>(2 * directions_) * nodeCount_);
@@ -119,14 +122,14 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
     std::fill(plane, plane + nodeAt(area.left - 1, firstRow), 0);
     std::fill(plane + nodeAt(area.left - 1, endRow), plane + nodeCount_, 0);
   };
-  clearOutside(excess_.data(), area.top - 1, area.bottom + 1);
+  clearOutside(excess_.data(), area.top - reach_, area.bottom + reach_);
   for (int plane = 0; plane < 2 * directions_; ++plane) {
-    clearOutside(residual_.data() + plane * nodeCount_, area.top - 1, area.bottom);
+    clearOutside(residual_.data() + plane * nodeCount_, area.top - reach_, area.bottom);
   }
 
   const auto startRow = [&](int y) {
     C* const __restrict excess = excess_.data() + nodeAt(area.left, y);
-    if (y < area.top || y == area.bottom) {
+    if (y < area.top || y >= area.bottom) {
       std::fill_n(excess - 1, stride_, bottomless<C>);
       return;
     }
@@ -140,14 +143,15 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
     }
   };
 
-  const Rect inside = area.grown(1).intersection(graph.bounds());
-  startRow(area.top - 1);
-  for (int y = area.top - 1; y < area.bottom; ++y) {
-    startRow(y + 1);
+  const Rect inside = area.grown(reach_).intersection(graph.bounds());
+  for (int y = area.top - reach_; y < area.top; ++y) startRow(y);
+  for (int y = area.top - reach_; y < area.bottom; ++y) {
+    startRow(y + reach_);
     for (int direction = 0; direction < directions_; ++direction) {
-      const auto [dx, dy] = gridSteps[direction];
+      const auto [dx, dy] = shape_.step(direction);
       const int left = inside.left + (dx < 0);
-      const int count = y >= inside.top && y + dy < inside.bottom ? inside.width() - std::abs(dx) : 0;
+      const bool hasEdges = y >= inside.top && shape_.columnsWithStep(y, direction).end > 0;
+      const int count = hasEdges ? inside.width() - std::abs(dx) : 0;
       const int rowStart = nodeAt(area.left - 1, y);
       const int node = nodeAt(left, y);
       for (C* const plane : {forward(direction), backward(direction)}) {
@@ -171,7 +175,7 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
 template <typename C>
 int GridExpansion<C>::evenOutExcess() {
   int positive = 0;
-  for (int y = area_.top - 1; y < area_.bottom; ++y) {
+  for (int y = area_.top - reach_; y < area_.bottom; ++y) {
     const int node = nodeAt(area_.left, y);
     C* const row = excess_.data() + node;
     for (int direction = 1; direction < directions_; ++direction) {
@@ -186,13 +190,50 @@ int GridExpansion<C>::evenOutExcess() {
 template <typename C>
 std::span<const int32_t> GridExpansion<C>::solve() {
   // A pass costs about as much as searching from a few nodes in a hundred.
+  int positive = 0;
   for (int pass = 0, before = nodeCount_; pass < 10 && !solved_; ++pass) {
-    const int positive = evenOutExcess();
+    positive = evenOutExcess();
     if (positive < nodeCount_ / 16 && before - positive < nodeCount_ / 100) break;
     before = positive;
   }
   solved_ = true;
-  return solver_.solve(Network(*this), nodeCount_);
+  // Where both signs are still common, so much flow is left that searching for it path by path is slower.
+  const bool isMixed = std::min(positive, nodeCount_ - positive) > nodeCount_ / 8 + 1024;
+  const auto side = isMixed ? std::nullopt : search_.solve(Network(*this), nodeCount_, nodeCount_ / 2);
+  return side ? *side : pushAndRelabel();
+}
+
+/// Hands the residual graph of the area and its rim to minCut. It takes doubles, which hold every
+/// capacity below 2^53. The flow that it finds is not kept.
+template <typename C>
+std::span<const int32_t> GridExpansion<C>::pushAndRelabel() {
+  GridShape shape{stride_, area_.height() + 2 * reach_, 2 * directions_};
+  if (directions_ == 3) shape = {stride_, reach_, 6, shape.height / reach_};
+  const int start = nodeAt(area_.left - 1, area_.top - reach_);
+  const size_t count = shape.nodeCount();
+  // The positive parts of sign · value, of planes that lie `gap` apart.
+  const auto numbers = [=](const C* planes, size_t planeCount, size_t gap, C sign) {
+    return Numbers(planeCount * count, [=](size_t first, std::span<double> values) {
+      for (size_t done = 0; done < values.size();) {
+        const size_t node = (first + done) % count;
+        const C* const from = planes + (first + done) / count * gap + start + node;
+        const size_t run = std::min(values.size() - done, count - node);
+        for (size_t i = 0; i < run; ++i)
+          values[done + i] = static_cast<double>(std::max<C>(sign * from[i], 0));
+        done += run;
+      }
+    });
+  };
+  const size_t gap = 2 * static_cast<size_t>(nodeCount_);
+  const Cut cut =
+      minCut({shape, numbers(excess_.data(), 1, 0, 1), numbers(excess_.data(), 1, 0, -1),
+              numbers(forward(0), directions_, gap, 1), numbers(backward(0), directions_, gap, 1)},
+             {}, 1);
+  sourceSide_.clear();
+  for (int node = 0; node < std::ssize(cut.side); ++node) {
+    if (cut.side[node] != 0) sourceSide_.push_back(start + node);
+  }
+  return sourceSide_;
 }
 
 template class GridExpansion<int32_t>;

@@ -21,9 +21,9 @@ class GridExpansion {
              std::span<const C> presentCosts, Label alpha, const Rect& area, std::span<const C> costs);
 
   /// A pixel's node, which counts along the rows of the area.
-  int nodeAt(int x, int y) const { return (y - area_.top + margin) * stride_ + x - area_.left + 1; }
+  int nodeAt(int x, int y) const { return (y - area_.top + margin()) * stride_ + x - area_.left + 1; }
   int columnOf(int node) const { return area_.left - 1 + node % stride_; }
-  int rowOf(int node) const { return area_.top - margin + node / stride_; }
+  int rowOf(int node) const { return area_.top - margin() + node / stride_; }
 
   /// Makes alpha more attractive to a pixel, or less. After a solve, the next starts from the flow so far.
   void addGain(int node, C gain) { excess_[node] += gain; }
@@ -35,18 +35,20 @@ class GridExpansion {
   std::span<const int32_t> solve();
 
  private:
-  static constexpr int margin = 3;
-
   struct Network;
 
-  int stepOf(int direction) const { return gridSteps[direction].dy * stride_ + gridSteps[direction].dx; }
+  int margin() const { return 2 * reach_ + 1; }
+  int stepOf(int direction) const { return shape_.step(direction).dy * stride_ + shape_.step(direction).dx; }
   C* forward(int direction) { return residual_.data() + 2 * direction * nodeCount_; }
   C* backward(int direction) { return forward(direction) + nodeCount_; }
   int evenOutExcess();
+  std::span<const int32_t> pushAndRelabel();
 
-  // The nodes are the area, a rim of one pixel whose deficits are too deep to fill, and above and below that
+  // The nodes are the area, a rim of one step whose deficits are too deep to fill, and above and below that
   // rows without arcs, so that no bounds are checked.
   Rect area_;
+  GridShape shape_;
+  int reach_ = 1;  ///< The rows that an edge can span: one, or a slice.
   int stride_ = 0;
   int nodeCount_ = 0;
   int directions_ = 0;
@@ -54,7 +56,8 @@ class GridExpansion {
   std::vector<C> excess_;
   std::vector<C> residual_;  ///< For each direction two planes, indexed by the edge's first node.
   std::vector<C> rows_;
-  IncrementalBfs solver_;
+  IncrementalBfs search_;
+  std::vector<int32_t> sourceSide_;
 };
 
 }  // namespace histocut

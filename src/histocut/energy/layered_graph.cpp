@@ -88,8 +88,8 @@ std::vector<Label> LayeredGraph::solve(Progress progress) const {
     }
   });
 
-  const Cut cut =
-      minCut({source, sink, edges, capacity, reverseCapacity}, [&](double done) { progress.report(done); });
+  const Cut cut = minCut(
+      {source, sink, edges, capacity, reverseCapacity}, [&](double done) { progress.report(done); }, 1);
   for (size_t node = 0; node < cut.side.size(); ++node) labels[node / layers_] += cut.side[node];
   return labels;
 }

@@ -90,7 +90,9 @@ MinimizeMethod chooseMoves(const CheckedModel& model, MinimizeMethod asked) {
 }
 
 std::vector<Label> solve(const CheckedModel& model, const MinimizeOptions& options, MinimizeResult& result) {
-  if (options.method == MinimizeMethod::Auto || options.method == MinimizeMethod::Exact) {
+  // Only moves start from the initial labels, so they are what scores them.
+  const bool onlyScores = options.initial && options.maxIterations == 0;
+  if ((options.method == MinimizeMethod::Auto && !onlyScores) || options.method == MinimizeMethod::Exact) {
     const LayeredGraph layered(model);
     if (solvesExactly(model, layered, options.method == MinimizeMethod::Exact)) {
       std::vector<Label> labels = layered.solve(Progress(options.onProgress));

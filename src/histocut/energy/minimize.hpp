@@ -10,6 +10,7 @@
 
 #include "histocut/core/convergence.hpp"
 #include "histocut/core/progress.hpp"
+#include "histocut/flow/grid_shape.hpp"
 
 namespace histocut {
 
@@ -20,12 +21,6 @@ inline constexpr int64_t maxUnaryCosts = 128'000'000;
 
 /// Edges of the layered graph that the exact method builds.
 inline constexpr int64_t maxExactEdges = 16'000'000;
-
-struct GridShape {
-  int width = 0;
-  int height = 0;
-  int connectivity = 4;
-};
 
 enum class DistanceType { Potts, Linear, Quadratic };
 
@@ -52,7 +47,7 @@ struct EnergyModel {
   std::optional<GridShape> grid{};
   std::optional<std::span<const uint32_t>> edges{};
 
-  /// One for each edge; 1 if absent. On a grid, a plane for each of right, down, down-right and down-left.
+  /// One for each edge; 1 if absent. On a grid, a plane for each of its forward steps.
   std::optional<std::span<const double>> weights{};
 
   /// A table is indexed by [label at an edge's first site * labelCount + label at its second].

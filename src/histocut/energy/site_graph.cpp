@@ -3,10 +3,15 @@
 namespace histocut {
 
 SiteGraph SiteGraph::grid(int width, int height, int connectivity) {
+  return grid(GridShape{width, height, connectivity});
+}
+
+SiteGraph SiteGraph::grid(const GridShape& shape) {
   SiteGraph graph;
-  graph.width_ = width;
-  graph.height_ = height;
-  graph.directions_ = connectivity / 2;
+  graph.shape_ = shape;
+  graph.width_ = shape.width;
+  graph.height_ = shape.rows();
+  graph.directions_ = shape.directions();
   return graph;
 }
 

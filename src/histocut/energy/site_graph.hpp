@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "histocut/core/grid_steps.hpp"
 #include "histocut/core/rect.hpp"
+#include "histocut/flow/grid_shape.hpp"
 
 namespace histocut {
 
@@ -16,17 +16,19 @@ using Site = int32_t;
 using Label = int32_t;
 
 struct Edge {
-  int32_t index;  ///< In a list, its position. On a grid, direction (see gridSteps) * siteCount + first.
+  int32_t index;  ///< In a list, its position. On a grid, direction (see GridShape) * siteCount + first.
   Site first;
   Site second;
 };
 
-/// Which sites are neighbours: a pixel grid, which takes no memory, or any list of edges. The sites of a list
-/// count as one row, so that a Rect is a range of them.
+/// Which sites are neighbours: a grid, which takes no memory, or any list of edges. The sites of a list
+/// count as one row, so that a Rect is a range of them. A volume's rows are counted through all slices, and
+/// the Rect of a move on it must consist of whole slices.
 class SiteGraph {
  public:
   /// `connectivity` is 4 or 8.
   static SiteGraph grid(int width, int height, int connectivity = 4);
+  static SiteGraph grid(const GridShape& shape);
 
   /// `pairs` holds two sites an edge. Parallel edges add up. A self-loop keeps its index and is never
   /// visited.
@@ -34,6 +36,7 @@ class SiteGraph {
 
   bool isGrid() const { return directions_ > 0; }
   int directions() const { return directions_; }
+  const GridShape& shape() const { return shape_; }
   int width() const { return width_; }
   int siteCount() const { return width_ * height_; }
   Rect bounds() const { return {0, 0, width_, height_}; }
@@ -47,12 +50,16 @@ class SiteGraph {
     }
     const int x = site % width_;
     const int y = site / width_;
+    // Within a slice, a volume's edges are an image's.
+    const Rect slice{0, 0, width_, shape_.height};
+    const int row = directions_ == 3 ? y % shape_.height : y;
     for (int direction = 0; direction < directions_; ++direction) {
-      const auto [dx, dy] = gridSteps[direction];
+      const bool isDeep = directions_ == 3 && direction == 2;
+      const auto [dx, dy] = isDeep ? GridStep{0, shape_.height} : gridSteps[direction];
       const int step = dy * width_ + dx;
       const int index = direction * siteCount() + site;
-      if (bounds().contains(x + dx, y + dy)) visit(Edge{index, site, site + step});
-      if (bounds().contains(x - dx, y - dy)) visit(Edge{index - step, site - step, site});
+      if (isDeep ? y + dy < height_ : slice.contains(x + dx, row + dy)) visit(Edge{index, site, site + step});
+      if (isDeep ? y >= dy : slice.contains(x - dx, row - dy)) visit(Edge{index - step, site - step, site});
     }
   }
 
@@ -65,11 +72,12 @@ class SiteGraph {
       }
     }
     for (int direction = 0; direction < directions_; ++direction) {
-      const int step = gridSteps[direction].dy * width_ + gridSteps[direction].dx;
-      const Rect firsts =
-          bounds().intersection(bounds().shifted(-gridSteps[direction].dx, -gridSteps[direction].dy));
-      forEachSiteIn(firsts,
-                    [&](Site site, int) { visit(Edge{direction * siteCount() + site, site, site + step}); });
+      const int step = shape_.offset(direction);
+      for (int y = 0; y < height_; ++y) {
+        const auto [first, end] = shape_.columnsWithStep(y, direction);
+        for (Site site = y * width_ + first; site < y * width_ + end; ++site)
+          visit(Edge{direction * siteCount() + site, site, site + step});
+      }
     }
   }
 
@@ -82,6 +90,7 @@ class SiteGraph {
   }
 
  private:
+  GridShape shape_;
   int width_ = 0;
   int height_ = 1;
   int directions_ = 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "histocut/flow/push_relabel.hpp"
+
 namespace histocut {
 
 struct GraphFlow::Network {
@@ -30,8 +32,16 @@ void GraphFlow::placeEdges() {
 }
 
 std::span<const int32_t> GraphFlow::solve(Progress progress) {
-  return solver_.solve(Network{excess_.data(), firstArc_.data(), arcs_.get()},
-                       static_cast<int>(excess_.size()), progress);
+  const Network network{excess_.data(), firstArc_.data(), arcs_.get()};
+  const int nodeCount = static_cast<int>(excess_.size());
+  // The more arcs a node has, the longer the search stays the faster of the two.
+  const int64_t arcCount = firstArc_.back();
+  const int64_t patience = arcCount * arcCount / (nodeCount + 1) / 24;
+  // After push-relabel there is no path left, so the second search only lists the source side.
+  for (Progress stage = progress.part(0, 0.5);; stage = progress.part(0.95, 1)) {
+    if (const auto side = search_.solve(network, nodeCount, patience, stage)) return *side;
+    PushRelabel(network, nodeCount).solve(progress.part(0.5, 0.95));
+  }
 }
 
 }  // namespace histocut

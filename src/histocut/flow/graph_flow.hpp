@@ -11,7 +11,11 @@
 namespace histocut {
 
 /// The minimum s-t cut of any graph with integer capacities. An object keeps its memory from one graph to the
-/// next. The two capacities of an edge must sum to less than 2^63, and so must the sizes of the excesses.
+/// next. The two capacities of an edge must sum to less than 2^63. So must the sizes of all excesses, unless
+/// at each node the size of the excess and the capacities sum to less than 2^62.
+///
+/// Incremental breadth-first search is fastest while paths are short. When they grow long, push-relabel takes
+/// over from the flow so far.
 class GraphFlow {
  public:
   /// Starts a new graph, with no edges and no excess.
@@ -66,7 +70,7 @@ class GraphFlow {
   int32_t arcRoom_ = 0;
   std::vector<int32_t>
       firstArc_;  ///< Counts stand two places on, and each step of building moves them back one.
-  IncrementalBfs solver_;
+  IncrementalBfs search_;
 };
 
 }  // namespace histocut

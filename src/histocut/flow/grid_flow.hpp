@@ -8,6 +8,7 @@
 #include "histocut/core/grid_steps.hpp"
 #include "histocut/core/plane.hpp"
 #include "histocut/core/progress.hpp"
+#include "histocut/core/team.hpp"
 
 namespace histocut {
 
@@ -49,7 +50,13 @@ class GridFlow {
   virtual void setHubs(const PlaneView<uint32_t>& hubOfPixel, std::span<const int64_t> terminals) = 0;
 
   /// 255 on the smallest source side of a minimum cut, and 0 elsewhere.
-  virtual Mask solve(const Progress& progress = {}) = 0;
+  virtual Mask solve(Team& team, const Progress& progress = {}) = 0;
+
+  /// The same on the calling thread alone.
+  Mask solve(const Progress& progress = {}) {
+    Team alone(1);
+    return solve(alone, progress);
+  }
 };
 
 }  // namespace histocut

@@ -1,44 +1,39 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
+#include <span>
+#include <utility>
 #include <vector>
 
+#include "histocut/core/grid_steps.hpp"
 #include "histocut/core/math.hpp"
-#include "histocut/core/simd.hpp"
+#include "histocut/flow/grid_lanes.hpp"
 
-/// The inside of GridFlow: a pseudoflow on blocks of eight pixels, one pixel to a vector lane.
+/// The inside of the grid solver: a pseudoflow on blocks of eight pixels, one pixel to a vector lane.
 ///
 /// Only flows are stored. A pixel's excess is its terminal plus what flows in, so any flow within the
-/// capacities is a valid state whatever the terminals are: that is the warm start. The graph is symmetric,
-/// so negating flows and terminals swaps the source and the sink.
+/// capacities is a valid state whatever the terminals are: that is the warm start. An edge holds as much in
+/// one direction as in the other, so negating flows and terminals swaps the source and the sink.
+///
+/// `Directions` is the number of edges that a pixel owns: the first 2 or all 4 of gridSteps in an image, and
+/// 3 in a volume, where the third leads to the next slice. Only a grid of 4 can have hubs.
 namespace histocut::grid {
 
-inline constexpr int lanes = 8;
-
-/// Eight lanes of 16 or 32 bits.
-template <typename Value>
-struct LanesOf {
-  using Type [[gnu::vector_size(lanes * sizeof(Value))]] = Value;
-};
-template <typename Value>
-using Lanes = typename LanesOf<Value>::Type;
-
-/// Each pixel's left neighbour, from its own block and the one before.
-template <typename Vector>
-inline Vector leftOf(Vector before, Vector own) {
-  return __builtin_shufflevector(before, own, 7, 8, 9, 10, 11, 12, 13, 14);
+/// The lanes that an edge moves along. Its other coordinates are in Layout::blockSteps.
+constexpr int laneStep(int directions, int direction) {
+  return directions == 3 && direction == 2 ? 0 : gridSteps[direction].dx;
 }
 
-/// Each pixel's right neighbour, from its own block and the one after.
-template <typename Vector>
-inline Vector rightOf(Vector own, Vector after) {
-  return __builtin_shufflevector(own, after, 1, 2, 3, 4, 5, 6, 7, 8);
+/// Calls visit(direction), where direction is a compile-time constant.
+template <int Directions, typename Visit>
+[[gnu::always_inline]] inline void forEachDirection(Visit visit) {
+  [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
+    (visit(std::integral_constant<int, I>()), ...);
+  }(std::make_integer_sequence<int, Directions>());
 }
-
-/// The first four are gridSteps; adding four gives the opposite direction.
-enum Direction { East, South, SouthEast, SouthWest, West, North, NorthWest, NorthEast };
 
 /// A height is twice a lower bound on the distance to a deficit, and wraps around: only equality is ever
 /// tested, and a chance match would merely make a useless push. Odd heights mark nodes that reach no deficit.
@@ -46,34 +41,39 @@ using Height = uint16_t;
 inline constexpr Height heightStep = 2;
 inline constexpr Height cutOff = 0xffff;
 
+/// The terminal of a pixel that is tied to the source; its negative ties one to the sink. Wide lanes do not
+/// saturate, so theirs leaves room for the flows to be added.
 template <typename Value>
+inline constexpr Value fixedTerminal =
+    sizeof(Value) == 2 ? std::numeric_limits<Value>::max() : Value{1} << (8 * sizeof(Value) - 3);
+
+template <typename Value, int Directions>
 struct Block {
-  std::array<Lanes<Value>, 4> capacity;
-  std::array<Lanes<Value>, 4> flow;  ///< Away from the pixel; between -capacity and capacity.
-  Lanes<Value> terminal;             ///< ±Network::fixed for a pixel tied to one side, padding included.
-  Lanes<Value> hubFlow;              ///< Towards the hub.
+  std::array<Lanes<Value>, Directions> capacity;
+  std::array<Lanes<Value>, Directions> flow;  ///< Away from the pixel; between -capacity and capacity.
+  Lanes<Value> terminal;
 };
 
-/// A block's eight edges a pixel, of which its neighbours own half.
-template <typename Value>
-struct Star {
-  std::array<Lanes<Value>, 4> inCapacity;
-  std::array<Lanes<Value>, 4> inFlow;  ///< Towards the pixel, from the West, North, NorthWest, NorthEast.
-  Lanes<Value> excess;                 ///< Its sign is exact; a huge magnitude may be understated.
+/// For each direction, the blocks that an edge moves along.
+using BlockSteps = std::array<int, 4>;
 
-  [[gnu::always_inline]] Star(const Block<Value>* block, int stride) {
-    const Block<Value>* up = block - stride;
-    const auto gather = [&](auto field) -> std::array<Lanes<Value>, 4> {
-      return {leftOf((block[-1].*field)[East], (block->*field)[East]), (up->*field)[South],
-              leftOf((up[-1].*field)[SouthEast], (up->*field)[SouthEast]),
-              rightOf((up->*field)[SouthWest], (up[1].*field)[SouthWest])};
-    };
-    inCapacity = gather(&Block<Value>::capacity);
-    inFlow = gather(&Block<Value>::flow);
-    const auto& out = block->flow;
-    const auto straight = inFlow[0] + inFlow[1] - out[0] - out[1];
-    const auto diagonal = inFlow[2] + inFlow[3] - out[2] - out[3];
-    excess = simd::addSaturated(simd::addSaturated(straight, diagonal), block->terminal - block->hubFlow);
+/// The edges of a block that its neighbours own.
+template <typename Value, int Directions>
+struct Star {
+  std::array<Lanes<Value>, Directions> inCapacity;
+  std::array<Lanes<Value>, Directions> inFlow;  ///< Towards the pixel.
+  Lanes<Value> netInflow;                       ///< A huge magnitude may be understated.
+
+  [[gnu::always_inline]] Star(const Block<Value, Directions>* block, const BlockSteps& steps) {
+    std::array<Lanes<Value>, 2> sums{};
+    forEachDirection<Directions>([&](auto d) __attribute__((always_inline)) {
+      constexpr int dx = laneStep(Directions, decltype(d)::value);
+      const auto* owner = d == 0 ? block : block - steps[d];
+      inCapacity[d] = shifted<-dx>([&](int i) { return owner[i].capacity[d]; });
+      inFlow[d] = shifted<-dx>([&](int i) { return owner[i].flow[d]; });
+      sums[d / 2] = sums[d / 2] + inFlow[d] - block->flow[d];
+    });
+    netInflow = Directions == 2 ? sums[0] : addSaturated(sums[0], sums[1]);
   }
 };
 
@@ -92,46 +92,97 @@ struct Hub {
   int32_t cursor = 0;  ///< Patches before it hold no pixel that the hub can push to at its height.
 };
 
-/// Blocks lie row by row. One empty block separates the rows, and empty rows lie above and below, so that
-/// every real or separating block has all its neighbours. Pixel 8 b + lane is that lane of block b.
-template <typename Value>
-struct Network {
-  /// Wide lanes do not saturate, so theirs leaves room for the flows to be added.
-  static constexpr Value fixed = std::min(int32_t{std::numeric_limits<Value>::max()}, 1 << 29);
-
-  Network(int columns, int rows)
+/// Where the blocks and tiles of a grid lie. Blocks lie row by row, with one empty block between rows, and
+/// a slice is filled up to whole tiles. Empty rows lie before and after, so that every real or separating
+/// block has all its neighbours. Pixel 8 b + lane is that lane of block b.
+struct Layout {
+  Layout(int columns, int rows, int slices, int directionCount)
       : width(columns),
         height(rows),
+        depth(slices),
+        directions(directionCount),
         stride(divideUp(columns, lanes) + 1),
-        tileRows(divideUp(rows, lanes)),
+        sliceTileRows(divideUp(rows, lanes)),
+        tileRows(sliceTileRows * slices),
+        tileMargin((slices > 1 ? sliceTileRows * stride : stride) + 2),
+        blockMargin((slices > 1 ? sliceTileRows * lanes * stride : stride) + 2),
+        blockSteps{0, stride, blockMargin - 2, stride} {}
 
-        blocks((tileRows * lanes + 2) * stride + 3, Block<Value>{{}, {}, Lanes<Value>{} - fixed, {}}),
-        heights(blocks.size() * lanes, cutOff),
-        queued(blocks.size() + 16),
-        touched(blocks.size()) {}
+  /// Rows are counted through all slices.
+  int rows() const { return height * depth; }
 
-  int rowStart(int y) const { return (y + 1) * stride + 2; }
+  /// The first block of a row.
+  int rowStart(int row) const { return blockMargin + paddedRow(row) * stride; }
+  int paddedRow(int row) const { return row / height * sliceTileRows * lanes + row % height; }
+  int blockCount() const { return tileRows * lanes * stride + 2 * blockMargin; }
+
   /// Tiles are padded as blocks are, and have the same stride.
-  int tileRowStart(int tileRow) const { return rowStart(tileRow); }
-  int tileCount() const { return (tileRows + 2) * stride + 3; }
+  int tileRowStart(int tileRow) const { return tileMargin + tileRow * stride; }
+  int firstBlockOf(int tileRow) const { return blockMargin + tileRow * lanes * stride; }
+  int tileCount() const { return tileRows * stride + 2 * tileMargin; }
+
   int pixelOfBit(int firstBlock, int bit) const {
     return (firstBlock + bit / lanes * stride) * lanes + bit % lanes;
   }
 
   int width;
   int height;
+  int depth;
+  int directions;
   int stride;
+  int sliceTileRows;
   int tileRows;
-  Value hubLink = 0;  ///< 0 without hubs.
-  std::vector<Block<Value>> blocks;
+  int tileMargin;   ///< No tile has a neighbour this far away.
+  int blockMargin;  ///< Nor has a block.
+  BlockSteps blockSteps;
+};
+
+/// Blocks are searched for excess in chunks of this many.
+inline constexpr int chunkBlocks = 32;
+
+/// The part of the solver's state that is the same for every width of integer.
+struct Frame : Layout {
+  explicit Frame(const Layout& layout);
+  ~Frame();
+
+  int chunkCount() const { return static_cast<int>(busy.size()) - 1; }
+
+  std::span<const HubPatch> patchesOf(const Hub& hub) const {
+    return {patches.data() + hub.firstPatch, patches.data() + hub.endPatch};
+  }
+
   std::vector<Height> heights;
   std::vector<uint8_t> queued;   ///< The block may hold excess that can move.
   std::vector<uint8_t> touched;  ///< Its flows may have changed since the last global relabel.
+  std::vector<uint8_t> busy;     ///< The chunk may hold a queued block.
 
   std::vector<Hub> hubs;
   std::vector<Height> hubHeights;
   std::vector<uint32_t> hubOfPixel;
   std::vector<HubPatch> patches;
+};
+
+/// The inner loops see its numbers as an array of Block. Other passes take the number of directions as it
+/// comes, so that their code is not repeated for each.
+template <typename Value>
+struct Network : Frame {
+  explicit Network(const Layout& layout)
+      : Frame(layout), values(static_cast<size_t>(blockCount()) * planes()) {}
+
+  int planes() const { return 2 * directions + 1; }
+  Lanes<Value>& capacity(int block, int direction) { return values[block * planes() + direction]; }
+  Lanes<Value>& flow(int block, int direction) { return capacity(block, directions + direction); }
+  Lanes<Value>& terminal(int block) { return capacity(block, 2 * directions); }
+
+  template <int Directions>
+  Block<Value, Directions>* blocks() {
+    static_assert(sizeof(Block<Value, Directions>) == (2 * Directions + 1) * sizeof(Lanes<Value>));
+    return reinterpret_cast<Block<Value, Directions>*>(values.data());
+  }
+
+  std::vector<Lanes<Value>> values;
+  Value hubLink = 0;
+  std::vector<Lanes<Value>> hubFlows;  ///< For each block, towards the hubs.
 };
 
 }  // namespace histocut::grid

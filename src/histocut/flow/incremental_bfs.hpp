@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -36,9 +37,14 @@ class IncrementalBfs {
  public:
   /// Returns the source forest once it can grow no more, in rising order: the smallest source side. The span
   /// lasts until the next call.
+  ///
+  /// Each path is walked on its own, and each saturated arc can uproot much of a forest, so long paths are
+  /// slow. Once they have cost `patience` steps, it gives up and leaves the flow that it has found.
   template <typename Network>
-  std::span<const int32_t> solve(Network network, int nodeCount, Progress progress = {}) {
+  std::optional<std::span<const int32_t>> solve(Network network, int nodeCount, int64_t patience,
+                                                Progress progress = {}) {
     source_.work = sink_.work = 0;
+    patience_ = mostPatience_ = patience + leastPatience;
     plant(network, nodeCount);
     for (int64_t nextReport = 0; !source_.frontier.empty();) {
       const int64_t work = source_.work + sink_.work;
@@ -56,6 +62,7 @@ class IncrementalBfs {
         unlistedRoots_ = 0;
         grow<-1>(network);
       }
+      if (patience_ < 0) return std::nullopt;
     }
     listForest<1>(scanning_);
     return scanning_;
@@ -69,6 +76,10 @@ class IncrementalBfs {
 
   /// Orphans are placed one by one for this many generations, which is fastest unless the tree is deep.
   static constexpr size_t maxOrphanWaves = 64;
+
+  /// A path of up to this many arcs costs no patience. Every path earns as much back.
+  static constexpr int longestShortPath = 32;
+  static constexpr int leastPatience = 4096;
 
   struct Link {
     int32_t parent;  ///< `none` for a root or a free node.
@@ -161,6 +172,7 @@ class IncrementalBfs {
             own.frontier.push_back(arc.head);
           } else {
             augment(network, Side > 0 ? node : arc.head, Side > 0 ? i : arc.reverse);
+            if (patience_ < 0) return;
           }
         }
       }
@@ -171,6 +183,8 @@ class IncrementalBfs {
   template <typename Network>
   void augment(Network& network, int32_t tail, int number) {
     const auto bridge = network.arc(tail, number);
+    const int length = level_[tail] - level_[bridge.head];
+    const int64_t workBefore = source_.work + sink_.work;
     auto flow = bridge.forward;
     int32_t root = bridge.head;
     for (; links_[root].parent != none; root = links_[root].parent) {
@@ -183,6 +197,8 @@ class IncrementalBfs {
     network.excess(bridge.head) += flow;
     settle<-1>(network, bridge.head);
     settle<1>(network, tail);
+    const int64_t cost = length > longestShortPath ? length + source_.work + sink_.work - workBefore : 0;
+    patience_ = std::min(patience_ + longestShortPath, mostPatience_) - cost;
   }
 
   /// Passes a node's debt to its root, and mends the forest.
@@ -331,6 +347,8 @@ class IncrementalBfs {
   std::vector<Link> links_;
   Forest source_;
   Forest sink_;
+  int64_t patience_ = 0;  ///< A long path spends one for each of its arcs and orphans.
+  int64_t mostPatience_ = 0;
   int64_t unlistedRoots_ = 0;  ///< The deficits, until the sink forest first grows.
   std::vector<int32_t> scanning_;
   std::vector<int32_t> orphans_;

@@ -69,18 +69,18 @@ double lengthOf(const Mask& from, const Mask& to, const Plane<float>& distances)
 }
 
 /// OneCut's mask at its own histogram weight.
-Mask startingMask(const ImageView& image, const Evidence& evidence, CutoutOptions options,
+Mask startingMask(const ImageView& image, const Evidence& evidence, CutoutOptions options, Team& team,
                   const Progress& progress) {
   options.histogramWeight.reset();
-  return oneCut(image, evidence, options, progress).mask;
+  return oneCut(image, evidence, options, team, progress).mask;
 }
 
 }  // namespace
 
 CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                             const Progress& progress) {
+                             Team& team, const Progress& progress) {
   CutoutResult result;
-  result.mask = startingMask(image, evidence, options, progress.part(0, 0.25));
+  result.mask = startingMask(image, evidence, options, team, progress.part(0, 0.25));
   const ConstrainedEnergy problem(image, evidence, CutoutMethod::Ftr, options);
   const JointEnergy& energy = problem.energy();
   GridCut graph = problem.buildGraph(energy.histogramWeight());
@@ -95,7 +95,7 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
     const double size = sizeOf(current);
     const double slope = volumeSlope(size, static_cast<double>(result.mask.data.size()));
     Mask candidate = graph.solve(lagrangianGains(problem.dataGains(), slope, region.multiplier(), distances),
-                                 problem.marks(), step);
+                                 problem.marks(), team, step);
 
     if (candidate == current) {
       if (!region.widen()) result.stop = Stop::Converged;

@@ -64,7 +64,7 @@ Plane<float> gainsFrom(const ConstrainedEnergy& problem, const Histograms& histo
 }  // namespace
 
 CutoutResult grabCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                     const Progress& progress) {
+                     Team& team, const Progress& progress) {
   const ConstrainedEnergy problem(image, evidence, CutoutMethod::GrabCut, options);
   GridCut graph = problem.buildGraph(0);
   Histograms histograms = firstHistograms(problem, evidence);
@@ -72,7 +72,7 @@ CutoutResult grabCut(const ImageView& image, const Evidence& evidence, const Cut
   result.stop = Stop::MaxIterations;
   while (result.iterations() < options.maxIterations) {
     const Progress step = progress.iteration(result.iterations(), 3);
-    Mask mask = problem.wholeMask(graph.solve(gainsFrom(problem, histograms), problem.marks(), step));
+    Mask mask = problem.wholeMask(graph.solve(gainsFrom(problem, histograms), problem.marks(), team, step));
     const Energy energy = problem.energy().evaluate(mask);
     const bool lower = result.trace.empty() || energy.total() < result.energy.total();
     if (lower) {

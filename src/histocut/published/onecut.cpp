@@ -3,11 +3,11 @@
 namespace histocut {
 
 CutoutResult oneCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                    const Progress& progress) {
+                    Team& team, const Progress& progress) {
   const ConstrainedEnergy problem(image, evidence, CutoutMethod::OneCut, options);
   GridCut graph = problem.buildGraph(problem.energy().histogramWeight());
   CutoutResult result;
-  result.mask = problem.wholeMask(graph.solve(problem.dataGains(), problem.marks(), progress));
+  result.mask = problem.wholeMask(graph.solve(problem.dataGains(), problem.marks(), team, progress));
   result.energy = problem.energy().evaluate(result.mask);
   result.trace = {result.energy.total()};
   result.stop = Stop::Exact;

@@ -45,9 +45,10 @@ Mask ConstrainedEnergy::wholeMask(const Mask& mask) const {
 
 CutoutResult publishedCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
                           const Progress& progress) {
-  if (options.method == CutoutMethod::OneCut) return oneCut(image, evidence, options, progress);
-  if (options.method == CutoutMethod::GrabCut) return grabCut(image, evidence, options, progress);
-  return fastTrustRegion(image, evidence, options, progress);
+  Team team(options.threads);
+  if (options.method == CutoutMethod::OneCut) return oneCut(image, evidence, options, team, progress);
+  if (options.method == CutoutMethod::GrabCut) return grabCut(image, evidence, options, team, progress);
+  return fastTrustRegion(image, evidence, options, team, progress);
 }
 
 Energy publishedEnergy(const ImageView& image, const MaskView& mask, const Evidence& evidence,

@@ -33,15 +33,15 @@ class ConstrainedEnergy {
 
 /// Thesis 2.1.4; Tang, Gorelick, Veksler and Boykov 2013.
 CutoutResult oneCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                    const Progress& progress);
+                    Team& team, const Progress& progress);
 
 /// Thesis 2.1.3, algorithm 1; Rother, Kolmogorov and Blake 2004, with histograms for colour models.
 CutoutResult grabCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                     const Progress& progress);
+                     Team& team, const Progress& progress);
 
 /// Thesis 2.1.5, algorithm 2; Gorelick, Schmidt and Boykov 2013.
 CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                             const Progress& progress);
+                             Team& team, const Progress& progress);
 
 /// Whichever of the three the options name.
 CutoutResult publishedCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
