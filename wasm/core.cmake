@@ -6,7 +6,7 @@ set(compact
   "editor/(editing|editor|history|label_editor|step|workbench)"
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes|regions)"
-  "flow/min_cut"
+  "flow/(grid_network|grid_rows|grid_shape|grid_sweeps|min_cut)"
   "geometry/back_projection"
   "image/strokes"
   "mask/(coco_polygons|polygons|simplify)"

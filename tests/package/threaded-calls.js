@@ -6,6 +6,11 @@ function checksum(array) {
   return bytes.reduce((hash, byte) => (Math.imul(hash, 31) + byte) | 0, 0);
 }
 
+function noisyGrid({ data, width, height }) {
+  const source = Uint8Array.from({ length: width * height }, (_, i) => data[4 * i]);
+  return { grid: { width, height }, source, sink: source.map(() => 128), capacity: 20 };
+}
+
 export async function solveAll(api, threads) {
   const { image, box, objectStroke, backgroundStroke } = scene({ width: 900, height: 700, noise: 120 });
   const mask = await api.cutout(image, { box, threads });
@@ -19,6 +24,7 @@ export async function solveAll(api, threads) {
     editor.mask,
     (await api.matte(image, { mask, threads })).image.data,
     (await api.segment(image, { strokes: [objectStroke, backgroundStroke], threads })).labels,
+    (await api.minCut({ ...noisyGrid(image), threads })).side,
     (await api.stereo(left, right, { threads })).disparity,
   ].map(checksum);
 }

@@ -46,6 +46,10 @@ void Request::copyTo(const val& view) const {
   view.call<void>("set", value_);
 }
 
+Request Request::part(size_t first, size_t count) const {
+  return {value_.call<val>("subarray", first, first + count), name_};
+}
+
 Photo Request::image() const {
   const Request data = (*this)["data"];
   const size_t length = data.length();

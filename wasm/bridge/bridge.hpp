@@ -75,6 +75,13 @@ class Request {
     return values;
   }
 
+  /// Copies a part of a typed array, from index `first` on.
+  template <typename T>
+  void readPart(size_t first, std::span<T> values) const {
+    part(first, values.size())
+        .copyTo(emscripten::val(emscripten::memory_view<T>(values.size(), values.data())));
+  }
+
   /// From { data, width, height }, which is also how masks arrive.
   template <typename T>
   Plane<T> plane() const {
@@ -99,6 +106,7 @@ class Request {
   double number() const;
   int indexIn(std::initializer_list<std::string_view> names) const;
   bool isSameKind(const emscripten::val& array) const;
+  Request part(size_t first, size_t count) const;
   void copyTo(const emscripten::val& view) const;
 
   emscripten::val value_;

@@ -37,6 +37,8 @@ export { segment } from './segment.js';
 export type { LabelledBox, SegmentOptions, SegmentResult } from './segment.js';
 export { minCut, minimize } from './solvers.js';
 export type {
+  Grid,
+  GridMinCutOptions,
   LabelDistance,
   MinCutOptions,
   MinCutResult,
