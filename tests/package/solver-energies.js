@@ -16,13 +16,21 @@ export function cutValue({ source, sink, edges, capacity, reverseCapacity = capa
 /** [first site, second site, weight] for each edge. */
 export function edgesOf({ grid, edges, weights }) {
   if (!grid) return times(edges.length / 2, (i) => [edges[2 * i], edges[2 * i + 1], weights?.[i] ?? 1]);
-  const { width, height, connectivity = 4 } = grid;
-  return times((connectivity / 2) * width * height, (i) => {
-    const site = i % (width * height);
-    const direction = Math.floor(i / (width * height));
-    const x = (site % width) + [1, 0, 1, -1][direction];
-    const y = Math.floor(site / width) + [0, 1, 1, 1][direction];
-    return x >= 0 && x < width && y < height && [site, y * width + x, weights?.[i] ?? 1];
+  const { width, height, depth = 1, connectivity = depth > 1 ? 6 : 4 } = grid;
+  const sites = width * height * depth;
+  const steps = [[1, 0, 0], [0, 1, 0], connectivity === 6 ? [0, 0, 1] : [1, 1, 0], [-1, 1, 0]];
+  return times((connectivity / 2) * sites, (i) => {
+    const site = i % sites;
+    const [dx, dy, dz] = steps[Math.floor(i / sites)];
+    const x = (site % width) + dx;
+    const y = (Math.floor(site / width) % height) + dy;
+    const z = Math.floor(site / (width * height)) + dz;
+    return (
+      x >= 0 &&
+      x < width &&
+      y < height &&
+      z < depth && [site, (z * height + y) * width + x, weights?.[i] ?? 1]
+    );
   }).filter(Boolean);
 }
 

@@ -7,17 +7,40 @@ import type { Controls, Convergence } from './types.js';
 /** A plain array, or a typed array of any kind but the 64-bit integers. */
 export type Numbers = ArrayLike<number>;
 
-export interface MinCutOptions extends Controls {
+/** An image, or with a `depth` a volume. Its nodes come row by row, then slice by slice. */
+export interface Grid {
+  width: number;
+  height: number;
+  depth?: number | undefined;
+  /** The neighbours of a node: 4, the default, or 8 in an image, and 6 in a volume. */
+  connectivity?: 4 | 6 | 8 | undefined;
+}
+
+interface Terminals extends Controls {
   /** For each node, the capacity from the source. `Infinity`, here and below, is never cut. */
   source: Numbers;
   /** For each node, the capacity to the sink. */
   sink: Numbers;
+}
+
+export interface MinCutOptions extends Terminals {
   /** Two node indices an edge. */
   edges: Numbers;
   /** For each edge, from its first node to its second. */
   capacity: Numbers;
   /** The other way. @default capacity */
   reverseCapacity?: Numbers | undefined;
+}
+
+export interface GridMinCutOptions extends Terminals {
+  grid: Grid;
+  /**
+   * One number, or a grid-sized plane for each forward step: right, down, then the next slice in a volume, or
+   * down-right and down-left with 8 neighbours.
+   */
+  capacity: number | Numbers;
+  /** Back along those steps, at the same indices. @default capacity */
+  reverseCapacity?: number | Numbers | undefined;
 }
 
 export interface MinCutResult {
@@ -41,11 +64,11 @@ export interface MinimizeOptions extends Controls {
   labelCount: number;
   /** `unary[site * labelCount + label]`. `Infinity` forbids a label at a site. */
   unary: Numbers;
-  /** The sites are pixels, row by row. Give this or `edges`. */
-  grid?: { width: number; height: number; connectivity?: 4 | 8 | undefined } | undefined;
+  /** The sites are pixels or voxels. Give this or `edges`. */
+  grid?: Grid | undefined;
   /** Two site indices an edge. */
   edges?: Numbers | undefined;
-  /** One an edge. On a grid, an image-sized plane for each of right, down, down-right and down-left. */
+  /** One an edge. On a grid, a plane for each forward step, as in `minCut`'s `capacity`. */
   weights?: Numbers | undefined;
   /** A formula, or a table indexed by `labelAtFirstSite * labelCount + labelAtSecondSite`. */
   pairwise: LabelDistance | Numbers;
@@ -110,16 +133,28 @@ function problem(
   return checked;
 }
 
+const grid = check.fields({
+  width: check.integer,
+  height: check.integer,
+  depth: check.optional(check.integer),
+  connectivity: check.optional(check.integer),
+});
+
 /** The minimum cut of a graph, which is also its maximum flow. */
-export async function minCut(graph: MinCutOptions): Promise<MinCutResult> {
-  const { nodes, edges } = limits.solvers;
-  const required = {
-    source: numbers(nodes),
-    sink: numbers(nodes),
-    edges: indices(2 * edges),
-    capacity: numbers(edges),
-  };
-  return call('solvers', 'minCut', problem(graph, required, { reverseCapacity: numbers(edges) }));
+export async function minCut(graph: MinCutOptions | GridMinCutOptions): Promise<MinCutResult> {
+  const { nodes, edges, gridNodes } = limits.solvers;
+  const given = Object(graph) as Record<string, unknown>;
+  const isGrid = given.grid !== undefined;
+  if (isGrid && given.edges !== undefined)
+    throw new HistocutError('invalid-input', 'exactly one of grid and edges must be given');
+  const terminals = numbers(isGrid ? gridNodes : nodes);
+  const capacity: check.Check<unknown> = isGrid
+    ? (value, name) => (typeof value === 'number' ? value : numbers(4 * gridNodes)(value, name))
+    : numbers(edges);
+  const forms = { grid, edges: indices(2 * edges) };
+  const form = isGrid ? 'grid' : 'edges';
+  const required = { source: terminals, sink: terminals, [form]: forms[form], capacity };
+  return call('solvers', 'minCut', problem(graph, required, { ...forms, reverseCapacity: capacity }));
 }
 
 /** Gives each site a label, so that unary and pairwise costs, a histogram term and label costs sum to little. */
@@ -133,11 +168,7 @@ export async function minimize(energy: MinimizeOptions): Promise<MinimizeResult>
     energy,
     { labelCount: check.integer, unary: numbers(unary), pairwise },
     {
-      grid: check.fields({
-        width: check.integer,
-        height: check.integer,
-        connectivity: check.optional(check.integer),
-      }),
+      grid,
       edges: indices(2 * edges),
       weights: numbers(Math.max(edges, 4 * sites)),
       labelCosts: numbers(sites),
