@@ -49,8 +49,8 @@ const match =
     api.stereo(image, right, { method, minDisparity: 0, maxDisparity: image.width >> 4, threads });
 const solve =
   (name, problemOf) =>
-  (api, { image }) => {
-    const problem = problemOf(image);
+  (api, { image }, threads) => {
+    const problem = { ...problemOf(image), threads };
     return () => api[name](problem);
   };
 

@@ -83,7 +83,7 @@ void timeSolvers(const Image& image) {
   }
   const std::vector<double> sink(count, 128);
   const std::vector<double> capacity(edges.size() / 2, 100);
-  report("minCut", [&] { minCut({source, sink, edges, capacity}); });
+  report("minCut", [&] { minCut({source, sink, edges, capacity}, {}, 1); });
   report("minimize", [&] {
     minimize({.labelCount = 8,
               .unary = unary,

@@ -37,7 +37,9 @@ struct EdgeList {
     reverseCapacity.push_back(backward);
   }
 
-  histocut::Cut solve() const { return histocut::minCut({source, sink, edges, capacity, reverseCapacity}); }
+  histocut::Cut solve() const {
+    return histocut::minCut({source, sink, edges, capacity, reverseCapacity}, {}, 1);
+  }
 
   double solveWithPeer() const {
     const auto finite = [](double value) { return static_cast<int>(std::min(value, 1e8)); };
