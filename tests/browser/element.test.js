@@ -99,6 +99,18 @@ test('saved work reopens in it, and a photo that fails leaves the open one', asy
   expect(overlap((await png({ mask: true })).data, photo.red)).toBeGreaterThan(0.97);
 });
 
+test('its labels may change while a photo opens, and may change places', async () => {
+  const { element } = await open('<histocut-editor labels="a, b"></histocut-editor>');
+  await element.evaluate((editor) => {
+    const opened = editor.open('discs.png');
+    editor.labels = ['b', 'a', 'c'];
+    return opened;
+  });
+  await expect
+    .poll(() => element.getByRole('option').allTextContents(), { timeout: 60_000 })
+    .toEqual(['b', 'a', 'c']);
+});
+
 test('a page styles it through parts and custom properties', async () => {
   const { element } = await open('<histocut-editor src="discs.png"></histocut-editor>');
   const styles = await element.evaluate((editor) => {

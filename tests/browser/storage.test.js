@@ -67,6 +67,17 @@ test('work from a newer release is refused, and never written over', async () =>
   expect(await inStore(demo, 'get', 'cutout/Astronaut')).toEqual(newer);
 });
 
+test('work that another tab has stored meanwhile is not written over', async () => {
+  const demo = await openDemo();
+  await demo.draw('Box', aroundRed);
+  await expect.poll(() => inStore(demo, 'count', 'cutout/Astronaut')).toBe(1);
+  const theirs = { ...(await inStore(demo, 'get', 'cutout/Astronaut')), checksum: 1 };
+  await inStore(demo, 'put', theirs, 'cutout/Astronaut');
+  await demo.draw('Box', aroundBoth);
+  await expect.poll(() => demo.alert.textContent()).toContain('in another tab');
+  expect(await inStore(demo, 'get', 'cutout/Astronaut')).toEqual(theirs);
+});
+
 test('a photo past the limit is refused by its size, and the open one stays', async () => {
   const photo = discs();
   const demo = await openDemo(photo);

@@ -170,6 +170,17 @@ describe('COCO', () => {
     for (const cut of await masksIn(read('d.json'))) expect(differences(cut.mask, mask)).toBe(0);
   });
 
+  test('a run that cuts nothing leaves the earlier output', async () => {
+    const { run, read } = await workspace({
+      'd.json': 'earlier',
+      'c.json': dataSet([{ id: 1, file_name: 'a.png' }], [{ id: 1, image_id: 1, bbox }]),
+    });
+    expect([(await run('cutout mistyped --coco c.json -o d.json')).code, String(read('d.json'))]).toEqual([
+      1,
+      'earlier',
+    ]);
+  });
+
   test('finds that it cannot write before it solves', async () => {
     const { run } = await workspace({
       'a.png': photo,
@@ -257,8 +268,8 @@ describe('annotate', () => {
   test('refuses pixels in YOLO, names without numbers, and writing over the boxes', async () => {
     const { run } = await workspace({ ...files, 'pixels.txt': '0 48 36 72 54' });
     for (const [args, message] of [
-      ['in/yolo.png --boxes pixels.txt', /line 1.*fractions of the photo/],
-      ['in/voc.png --boxes boxes', /a number for 'R&D égg': give --classes/],
+      ['in/yolo.png --boxes pixels.txt -o out/', /line 1.*fractions of the photo/],
+      ['in/voc.png --boxes boxes -o out/', /a number for 'R&D égg': give --classes/],
       ['in/yolo.png --boxes boxes -o boxes', /is an input/],
     ]) {
       expect(await run(`annotate ${args}`)).toMatchObject({

@@ -100,6 +100,14 @@ describe('a mask', () => {
       ...plane(Uint8Array, (inside, pixel) => (pixel < 9 ? 255 : 4 * inside)),
       palette: vocPalette,
     }),
+    'last-index': encode({ ...white, palette: vocPalette }),
+    noisy: encode(plane(Uint8Array, (inside, pixel) => (inside ? 255 : pixel % 3))),
+    'one-stray': encode(plane(Uint8Array, (inside, pixel) => (pixel === 9 ? 1 : 255 * inside))),
+    'black-and-white-cut-out': encode({
+      ...size,
+      channels: 2,
+      data: Uint8Array.from([...meant].flatMap((alpha, pixel) => [255 * ((pixel >> 2) & 1), alpha])),
+    }),
     'two-colours': picture(colours([0, 0, 200], [0, 0, 0]))
       .png({ palette: true, colours: 2 })
       .toBuffer(),
@@ -156,6 +164,12 @@ describe('a mask', () => {
   test('is refused when its meaning is not clear', async () => {
     const masks = {
       blank: encode(plane(Uint8Array, () => 0)),
+      inverse: encode(plane(Uint8Array, (inside) => (inside ? 1 : 255))),
+      margin: encode({
+        ...size,
+        channels: 4,
+        data: colours([255, 0, 0, 255], [0, 0, 0, 255]).data.fill(0, 0, 4 * 4000),
+      }),
       photo,
       sideways: picture(white).rotate(90).png().toBuffer(),
       trimap: encode(plane(Uint8Array, (inside, pixel) => (pixel < 400 ? 3 : 2 - inside))),
@@ -165,6 +179,8 @@ describe('a mask', () => {
     ).run('cutout in --prior masks -o out -j 1');
     const said = [
       /blank.png is blank/,
+      /the numbers 1, 255, and no 0/,
+      /margin.png is partly transparent/,
       /photo.png is in colour/,
       /sideways.png is 300×400.*turn it/,
       /has the numbers 1, 2, 3, and no 0/,
@@ -215,4 +231,26 @@ test('a class keeps its number in every file of a batch', async () => {
   expect([labelsIn('grey'), labelsIn('palette')]).toEqual([Object.values(numbers), Object.values(numbers)]);
   const [ground, red, yellow] = labelsIn('a');
   expect([new Set([ground, red, yellow]).size, labelsIn('b')]).toEqual([3, [ground, ground, yellow]]);
+});
+
+test('many large class numbers stay apart, and palettes that disagree are numbered by colour', async () => {
+  const stripes = (valueOf) => ({
+    ...image,
+    channels: 1,
+    data: truth.map((_, pixel) => (pixel < 96 * 6 ? valueOf(pixel % 96) : 0)),
+  });
+  const [black, red, blue] = [
+    [0, 0, 0],
+    [255, 0, 0],
+    [0, 0, 255],
+  ];
+  const { run, read } = await workspace({
+    ...Object.fromEntries(['a', 'b', 'many'].map((name) => [`${name}.png`, photo])),
+    'a.marks.png': encode({ ...stripes((x) => (x < 48 ? 1 : 2)), palette: [black, red, blue] }),
+    'b.marks.png': encode({ ...stripes((x) => (x < 48 ? 2 : 1)), palette: [black, blue, red] }),
+    'many.marks.png': encode(stripes((x) => (x < 90 ? 1 + Math.floor(x / 5) : 130))),
+  });
+  expect(await run('segment . -o out')).toMatchObject(succeeded);
+  const [a, b, many] = ['a', 'b', 'many'].map((name) => decode(read(`out/${name}.labels.png`)).data);
+  expect([a[0], a[95], new Set(many).size, many[95]]).toEqual([b[0], b[95], 19, 130]);
 });

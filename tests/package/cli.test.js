@@ -236,6 +236,7 @@ test.each([
   ['cutout a.png --background whit', /'whit'/],
   ['cutout a.png --background-color white', /there are none; --background fills/],
   ['cutout a.png --format webp -o b.png', /another extension/],
+  ['annotate a.png', /needs -o/],
   ['cutout a.png --replace', /only with --coco/],
   ['cutout --coco a.json --soft', /--soft does not apply/],
   ['stereo a.png b.png -o a.ply', /--baseline/],

@@ -20,11 +20,12 @@ describe.each(entries)('%s', (_, { applyMask, cutout, segment, stereo }) => {
       'a narrow range far from 0, with a hot pixel',
       deep(Uint16Array, (value, i) => (i === 5 ? 0xffff : 30_000 + value)),
     ],
+    ['floats with a flag for no data', deep(Float32Array, (value, i) => (i < 600 ? -9999 : value / 255))],
     ['floats with NaN', deep(Float32Array, (value, i) => (i === 5 ? NaN : value * 1e-6 - 1))],
   ])('%s is cut as bytes are', async (_name, samples) => {
     const result = await cutout(samples, { box });
     expect(overlap(result.mask, truth)).toBeGreaterThan(0.97);
-    expect(applyMask(samples, result).data[4 * (36 * 96 + 48)]).toBeGreaterThan(200);
+    expect(applyMask(samples, result).data[4 * (36 * 96 + 48)]).toBeGreaterThan(150);
     const { labels } = await segment(samples, { strokes: [objectStroke, backgroundStroke] });
     expect(
       overlap(
@@ -72,4 +73,10 @@ test('a dim photo of 16 bits stays dim, and a scan of a few levels is stretched'
       truth,
     ),
   ).toBe(0);
+});
+
+test('a stamp of full white does not keep a photo of 12 bits black', async () => {
+  const stamped = deep(Uint8Array, (value, i) => (i < 300 ? 255 : value));
+  const file = png(deep(Uint16Array, (value, i) => (i < 300 ? 0xffff : Math.round((value * 4095) / 255))));
+  expect(largestError(await readImage(file), stamped)).toBeLessThanOrEqual(1);
 });

@@ -159,7 +159,7 @@ export function images<Name extends string>(
       throw new HistocutError('invalid-input', message);
     }
   }
-  const range = deep.length > 0 && usedRange(...deep.map(([, image]) => image));
+  const range = deep.length > 0 && usedRange(deep.map(([, image]) => image));
   const spreadOut = range
     ? deep.map(([name, image]) => [name, { ...image, data: spread(image, range) }] as const)
     : [];

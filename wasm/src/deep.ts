@@ -31,8 +31,23 @@ function forEachValue(image: DeepImage, step: number, visit: (value: number) => 
   }
 }
 
-/** From the least value to the greatest, but a few hot pixels cannot stretch it more than threefold. */
-export function usedRange(...images: DeepImage[]): Range {
+/** The sorted values without the one at either end that stands far apart, as a flag for "no data" or a stamp does. */
+function withoutFlags(sorted: Float32Array): Float32Array {
+  const [first, last] = [sorted[0], sorted[sorted.length - 1]];
+  const [start, end] = [sorted.lastIndexOf(first) + 1, sorted.indexOf(last)];
+  const span = sorted[end - 1] - sorted[start];
+  const isFlag = (gap: number, count: number) => span > 0 && gap > 3 * span && count < sorted.length / 4;
+  return sorted.subarray(
+    isFlag(sorted[start] - first, start) ? start : 0,
+    isFlag(last - sorted[end - 1], sorted.length - end) ? end : sorted.length,
+  );
+}
+
+/**
+ * From the least value to the greatest, but flags and a few hot pixels cannot stretch it more than threefold.
+ * @param headroom The share of the range to add where values are left out, so that those stay distinct.
+ */
+export function usedRange(images: DeepImage[], headroom = 0.25): Range {
   let [low, high] = [Infinity, -Infinity];
   const sample: number[] = [];
   for (const image of images) {
@@ -44,12 +59,15 @@ export function usedRange(...images: DeepImage[]): Range {
       sample.push(value),
     );
   }
-  const sorted = Float32Array.from(sample).sort();
+  const sorted = withoutFlags(Float32Array.from(sample).sort());
   const skipped = strays * colorsIn(channelsOf(images[0]));
   const [usualLow, usualHigh] = [sorted[skipped], sorted[sorted.length - 1 - skipped]];
   const span = usualHigh - usualLow;
   if (!(span > 0) || sorted.length < 100 * skipped) return [low, high];
-  return [low < usualLow - span ? usualLow : low, high > usualHigh + span ? usualHigh : high];
+  return [
+    low < usualLow - span ? usualLow - headroom * span : low,
+    high > usualHigh + span ? usualHigh + headroom * span : high,
+  ];
 }
 
 /**
@@ -57,7 +75,7 @@ export function usedRange(...images: DeepImage[]): Range {
  * 14 bits keep their black and white. What would still be flat is stretched.
  */
 export function rangeOfFile(image: DeepImage): Range | undefined {
-  const [low, high] = usedRange(image);
+  const [low, high] = usedRange([image], 0);
   const white = [0xff, 0x3ff, 0xfff, 0x3fff].find((top) => high <= top) ?? 0xffff;
   if (high > low && high - low < white / (white === 0xffff ? 16 : 2)) return [low, high];
   return white === 0xffff || !(high > low) ? undefined : [0, white];

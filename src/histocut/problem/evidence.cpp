@@ -94,7 +94,7 @@ Rect readBox(const Box& box, const Rect& image) {
   if (!std::isfinite(box.x + box.width) || !std::isfinite(box.y + box.height)) reject("is not finite");
   if (box.width == 0 || box.height == 0) reject("has no area");
   const bool isFractions = std::min({box.x, box.y, box.width, box.height}) > -0.1 &&
-                           std::max({box.x, box.y, box.width, box.height}) <= 1;
+                           std::max({box.x, box.y, box.width, box.height}) < 1.5;
   if (isFractions && std::max(image.width(), image.height()) > 32)
     reject("seems to be in fractions of the image, and not in pixels");
   const auto [left, right] = pixelsOf(box.x, box.width, image.width());

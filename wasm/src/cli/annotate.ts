@@ -8,20 +8,38 @@ import { type Shape, type Sheet, pairsOf } from './annotations/shapes.js';
 import { readVoc } from './annotations/voc.js';
 import { readClasses, readYolo, yoloText } from './annotations/yolo.js';
 import { boxAround } from './box.js';
-import { type Command, invalid } from './command.js';
+import { type Command, type Job, invalid } from './command.js';
 import { checkSolverOptions, cutOptions, solverOptions, toleranceOption } from './cut-settings.js';
-import { turnedPoint, turnedSize } from './orientation.js';
+import { type Size, turnedPoint, turnedSize } from './orientation.js';
 import { formatOf } from './outputs.js';
-import { type Photo, readPhoto } from './photo.js';
+import { type PhotoHeader, readPhoto } from './photo.js';
 
-function readSheet(path: string, photo: Photo, classes: string[] | undefined): Sheet {
-  if (formatOf(path) === 'txt') return readYolo(path, photo, classes);
+function readSheet(path: string, size: Size, classes: string[] | undefined): Sheet {
+  if (formatOf(path) === 'txt') return readYolo(path, size, classes);
   if (formatOf(path) === 'xml') return readVoc(path);
   if (formatOf(path) === 'json') return readLabelme(path);
   throw invalid(`${path} must be YOLO's .txt, PASCAL VOC's .xml or labelme's .json`);
 }
 
 const boxOf = ({ pieces }: Shape) => boxAround(pieces.flat());
+
+/** The job's file, with its shapes on the upright photo. */
+function readShapes({ files, settings }: Job, photo: PhotoHeader) {
+  if (!files.boxes) throw invalid('it has no boxes: give --boxes');
+  const classes = settings.classes ? readClasses(String(settings.classes)) : undefined;
+  const sheet = readSheet(
+    files.boxes,
+    turnedSize(photo, settings.orientation === 'stored' ? photo.orientation : 1),
+    classes,
+  );
+  const orientation = orientationOfBoxes(photo, sheet.stated, sheet.shapes.map(boxOf), settings.orientation);
+  const upright = (point: number[]) => turnedPoint(point, turnedSize(photo, orientation), orientation);
+  const shapes = grouped(sheet.shapes).map((shape) => ({
+    ...shape,
+    pieces: shape.pieces.map((piece) => piece.map(upright)),
+  }));
+  return { sheet, shapes, classes };
+}
 
 export const annotateCommand: Command = {
   purpose: 'Turn the boxes of YOLO, PASCAL VOC or labelme files into polygons',
@@ -40,7 +58,7 @@ export const annotateCommand: Command = {
     ...orientationOption,
     ...cutOptions,
   },
-  notes: 'Each output has the name of its photo. For a COCO file, see cutout --coco.',
+  notes: 'Each output has the name of its photo, so -o must be given. For a COCO file, see cutout --coco.',
   examples: ['images --boxes labels -o polygons', 'JPEGImages --boxes Annotations --format json -o labelme'],
 
   async check(settings) {
@@ -49,23 +67,15 @@ export const annotateCommand: Command = {
     await checkSolverOptions(settings);
   },
 
-  async solve({ files, settings, outputs }, { threads }) {
-    if (!files.boxes) throw invalid('it has no boxes: give --boxes');
-    const photo = await readPhoto(files.input);
-    const classes = settings.classes ? readClasses(String(settings.classes)) : undefined;
-    const sheet = readSheet(files.boxes, photo, classes);
-    const orientation = orientationOfBoxes(
-      photo,
-      sheet.stated,
-      sheet.shapes.map(boxOf),
-      settings.orientation,
-    );
-    const upright = (point: number[]) => turnedPoint(point, turnedSize(photo, orientation), orientation);
-    const shapes = grouped(sheet.shapes).map((shape) => ({
-      ...shape,
-      pieces: shape.pieces.map((piece) => piece.map(upright)),
-    }));
+  inspect(job, photo) {
+    const { shapes, classes } = readShapes(job, photo);
+    if (job.outputs.some((path) => formatOf(path) === 'txt')) yoloText(shapes, photo, classes);
+  },
 
+  async solve(job, { threads }) {
+    const { files, settings, outputs } = job;
+    const photo = await readPhoto(files.input);
+    const { sheet, shapes, classes } = readShapes(job, photo);
     const boxed = shapes.filter(
       ({ kind }) => kind === 'rectangle' || (kind === 'polygon' && settings.replace),
     );

@@ -1,6 +1,7 @@
 import { HistocutError } from '../error.js';
 import type { Controls } from '../types.js';
 import type { CocoPhoto } from './annotations/coco-photo.js';
+import type { PhotoHeader } from './photo.js';
 
 /** A command line that makes no sense, as opposed to a file that failed. */
 export class UsageError extends Error {}
@@ -81,6 +82,8 @@ export interface Command {
   examples: string[];
   /** Throws a UsageError for settings that could not work on any file. */
   check?(settings: Settings, formats: string[], jobs: Job[]): void | Promise<void>;
+  /** Throws for what is wrong with a job's companions, as far as that shows without reading any pixels. */
+  inspect?(job: Job, photo: PhotoHeader): void | Promise<void>;
   /** Reads what the other jobs of a batch must know of this one. */
   survey?(job: Job): Promise<unknown[]>;
   solve(job: Job, controls: Controls): Promise<Solution>;

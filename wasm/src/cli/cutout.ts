@@ -27,7 +27,8 @@ import {
 import { areaOf, checkSolverOptions, cutOptions, solverOptions, toleranceOption } from './cut-settings.js';
 import { markColors, readMarks } from './labels/cutout-marks.js';
 import { readPrior } from './labels/mask.js';
-import { readPhoto } from './photo.js';
+import { inspectScribbles } from './labels/scribbles.js';
+import { readHeader, readPhoto } from './photo.js';
 import { encodeImage } from './pictures.js';
 import { readText } from './text.js';
 
@@ -126,6 +127,12 @@ export const cutoutCommand: Command = {
     const dot = { data: Uint8Array.of(1), mask: Uint8Array.of(1), width: 1, height: 1 };
     await asUsage(() => (markColors(settings), applyMask(dot, dot, finishOf(settings))));
     await checkSolverOptions(settings);
+  },
+
+  async inspect(job, photo) {
+    readBox(job);
+    if (job.files.marks) await inspectScribbles(job.files.marks, photo);
+    if (job.files.prior) await readHeader(job.files.prior);
   },
 
   async solve(job, controls) {

@@ -1,4 +1,5 @@
 // Runs jobs, in this thread or in several.
+import { once } from 'node:events';
 import { availableParallelism, totalmem } from 'node:os';
 import { Worker, parentPort } from 'node:worker_threads';
 import { limits } from '#limits';
@@ -38,19 +39,26 @@ export function serveJobs(): void {
   );
 }
 
-/** Takes jobs from `queue` to one thread. If the thread dies, only its job fails. */
+/** Takes jobs from `queue` to one thread. If the thread dies, only its job fails; if it cannot start, this thread does the job. */
 async function drain(queue: Iterable<Job>, onDone: (job: Job, outcome: Outcome) => void): Promise<void> {
   let worker: Worker | undefined;
-  let settle: (outcome: Outcome) => void;
   for (const job of queue) {
-    worker ??= new Worker(new URL(import.meta.url))
-      .on('message', (outcome: Outcome) => settle(outcome))
-      .on('error', (error) => {
-        worker = undefined;
-        settle({ error: failureOf(error) });
-      });
-    worker.postMessage(job);
-    onDone(job, await new Promise((resolve) => (settle = resolve)));
+    let hasStarted = !!worker;
+    const listening = new AbortController();
+    try {
+      worker ??= new Worker(new URL(import.meta.url)).once('online', () => (hasStarted = true));
+      worker.postMessage(job);
+      const exit = once(worker, 'exit', listening).then(([status]) =>
+        Promise.reject(new Error(`its thread exited with status ${status}`)),
+      );
+      const [outcome] = await Promise.race([once(worker, 'message', listening), exit]);
+      listening.abort();
+      onDone(job, outcome as Outcome);
+    } catch (error) {
+      if (listening.signal.aborted) throw error;
+      worker = undefined;
+      onDone(job, hasStarted ? { error: failureOf(error) } : await runJob(job, { threads: 1 }));
+    }
   }
   await worker?.terminate();
 }

@@ -62,6 +62,8 @@ function photosIn(folder: string, skipped: Plan['skipped']): string[] {
 }
 
 function outputFormats(name: string, command: Command, { outputs, format }: Invocation, isBatch: boolean) {
+  // A file with the photo's own name is where people keep their annotations.
+  if (!command.suffix && outputs.length === 0) throw new UsageError(`${name} needs -o`);
   const known = Object.keys(command.formats);
   const namesFolder = (path: string) =>
     isFolder(path) || /[/\\]$/.test(path) || (isBatch && !known.includes(formatOf(path)));

@@ -2,21 +2,30 @@ import { segment, toCocoRle } from '../index.js';
 import { type Command, type Job, invalid, summaryOf } from './command.js';
 import { checkSolverOptions, cutWeightOptions, solverOptions } from './cut-settings.js';
 import { tally } from './labels/picture.js';
-import { type Class, numberPaints, readScribbles } from './labels/scribbles.js';
+import {
+  type Class,
+  inspectScribbles,
+  numberPaints,
+  palettesDisagree,
+  readScribbles,
+} from './labels/scribbles.js';
 import { colorDistance } from './labels/strokes.js';
 import { readPhoto } from './photo.js';
 import { type Color, encodeImage, encodeLabels, hexOf } from './pictures.js';
 
 async function readFiles({ files }: Job) {
-  if (!files.marks) throw invalid('it has no scribbles: give --marks');
   const photo = await readPhoto(files.input);
-  return { photo, ...(await readScribbles(files.marks, photo)) };
+  return { photo, ...(await readScribbles(String(files.marks), photo)) };
 }
 
 /** A class's own number, or that of its paint among all those of the batch. */
 function numbersOf(classes: Class[], ofBatch: Class[]): number[] {
-  const paints = numberPaints(ofBatch);
-  return classes.map(({ number, color = [0, 0, 0] }) => {
+  const trusted = (all: Class[]) =>
+    ofBatch !== classes && palettesDisagree(ofBatch)
+      ? all.map((each) => (each.color ? { color: each.color } : each))
+      : all;
+  const paints = numberPaints(trusted(ofBatch));
+  return trusted(classes).map(({ number, color = [0, 0, 0] }) => {
     const distance = (paint: Required<Class>) => colorDistance(color, paint.color);
     return number ?? paints.reduce((a, b) => (distance(b) < distance(a) ? b : a)).number;
   });
@@ -44,6 +53,11 @@ export const segmentCommand: Command = {
   ],
 
   check: checkSolverOptions,
+
+  async inspect({ files }, photo) {
+    if (!files.marks) throw invalid('it has no scribbles: give --marks');
+    await inspectScribbles(files.marks, photo);
+  },
 
   survey: async (job) => (await readFiles(job)).classes,
 

@@ -68,8 +68,13 @@ export class HistocutEditorElement extends Base {
     if (name === 'view') this.view = (value ?? 'overlay') as View;
     else if (name === 'tool') this.tool = (value ?? 'box') as Tool;
     else if (value === before) return;
-    else if (name === 'labels' && before !== null && value !== null && !this.opening.peek()) this.#rename();
-    else this.#loadSoon(name === 'src' ? null : this.image);
+    else if (name === 'src') this.#loadSoon(null);
+    else if (this.opening.peek())
+      void this.ready.then(
+        () => this.#followLabels(),
+        () => undefined,
+      );
+    else if (!this.#isLoadDue) this.#followLabels();
   }
 
   /** The address of the photo. One from another origin must allow CORS. */
@@ -225,12 +230,10 @@ export class HistocutEditorElement extends Base {
 
   /** Waits for a moment, since `src` and `labels` are often set together. */
   #loadSoon(image: ImageData | null): void {
-    const isSourceNew = !image;
-    if (this.#isLoadDue && !isSourceNew) return;
     this.#isLoadDue = true;
     const loaded: Promise<unknown> = Promise.resolve().then(() => {
       if (this.#ready !== loaded) return;
-      const source = this.opening.peek() && this.src ? this.src : (image ?? this.src);
+      const source = image ?? this.src;
       this.#isLoadDue = false;
       if (source) return this.open(source);
       this.opening.peek()?.cancel();
@@ -241,14 +244,21 @@ export class HistocutEditorElement extends Base {
     loaded.catch(() => undefined);
   }
 
-  #rename(): void {
-    const work = this.work.peek();
-    if (!work || isCutout(work.editor)) return;
+  /** Opens the photo in the other kind of editor, or renames its labels. Those that the list no longer has stay. */
+  #followLabels(): void {
+    const [work, names] = [this.work.peek(), this.labels];
+    if (!work) return;
     const { editor } = work;
-    for (const [index, name] of (this.labels ?? []).entries()) {
-      if (editor.names[index + 1] !== name)
-        work.perform({ run: (controls) => editor.setName(index + 1, name, controls) });
+    if (isCutout(editor) !== !names) return this.#loadSoon(work.image);
+    if (isCutout(editor) || !names) return;
+    const rename = (label: number, name: string) =>
+      work.perform({ run: (controls) => editor.setName(label, name, controls) });
+    // A name that moves to another label must first be freed.
+    for (const [label, name] of Object.entries(editor.names)) {
+      if (names.includes(name) && names[Number(label) - 1] !== name)
+        rename(Number(label), `${name} (${label})`);
     }
+    names.forEach((name, index) => editor.names[index + 1] === name || rename(index + 1, name));
   }
 
   #reflect(name: string, value: string | null | undefined): void {

@@ -91,6 +91,7 @@ function cutOut(image: Image, cut: Mask | Matte): Picture {
 
 /** The object on a transparent background, or a finished picture of it. The background's colours are erased, so that none leak. */
 export function applyMask(image: Image, cut: Mask | Matte, options: FinishOptions = {}): FinishedImage {
+  check.nothingAfter(arguments, 3);
   const { crop, padding, background, outline } = check.fields(check.allOptional(finishChecks()))(
     options,
     'options',

@@ -75,7 +75,7 @@ export async function byteSamples(image: Sharp): Promise<RgbaImage> {
 /** Floats in colour are linear light with white at 1, unless their values say otherwise. */
 function rangeToSpread(samples: DeepImage, { space, depth }: Metadata): Range | undefined {
   if (depth === 'ushort') return rangeOfFile(samples);
-  const range = usedRange(samples);
+  const range = usedRange([samples]);
   return space === 'scrgb' && range[1] > 1 / 16 && range[1] < 16 ? undefined : range;
 }
 

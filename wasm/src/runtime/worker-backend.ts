@@ -84,8 +84,8 @@ export function perform(job: Job, task: Task): Promise<Outcome> {
   let request: object | undefined = snapshot(job.request);
   let last: Outcome = {};
   async function attempt(shared: boolean): Promise<Outcome> {
-    // A thread that died in the middle of a job has taken the request with it.
-    if (!request) return last;
+    // A thread that died in the middle of a job has taken the request with it. Later jobs do without threads.
+    if (!request) return { ...last, isBroken: false };
     last = await send(onBuild({ ...job, request }, shared), task);
     request = last.request;
     return last;

@@ -1,5 +1,5 @@
 // What the page keeps in the browser, as docs/demo.md specifies it. Every later release must read it.
-import { clear, createStore, delMany, get, getMany, keys, set, setMany } from 'idb-keyval';
+import { clear, createStore, delMany, get, getMany, keys, promisifyRequest, set, setMany } from 'idb-keyval';
 
 import { showError } from '../ui/notice';
 import type { PhotoEntry, Works } from './photo';
@@ -18,6 +18,8 @@ interface Listing {
 
 const store = createStore('histocut', 'version-1');
 const kinds = ['cutout', 'labels'] as const;
+/** The checksum of each work as this tab last read or wrote it. */
+const known = new Map<string, number | undefined>();
 let hasComplained = false;
 
 /** Without storage the page still works, and says once that it will forget. */
@@ -69,11 +71,28 @@ export async function storedWorks({ id }: PhotoEntry): Promise<Works> {
       store,
     ),
   );
+  kinds.forEach((kind, i) => known.set(`${kind}/${id}`, found?.[i]?.checksum));
   return { cutout: found?.[0], labels: found?.[1] };
 }
 
-export function storeWork({ id }: PhotoEntry, work: Required<Works>['cutout']): void {
-  void attempt(() => set(`${work.kind}/${id}`, work, store));
+/** It never writes over what another tab has stored or removed meanwhile. */
+export function storeWork({ id, name, credit }: PhotoEntry, work: Required<Works>['cutout']): void {
+  const key = `${work.kind}/${id}`;
+  void attempt(() =>
+    store('readwrite', (table) => {
+      const [listed, stored] = [table.count(`photo/${id}`), table.get(key) as IDBRequest<Works['cutout']>];
+      stored.onsuccess = () => {
+        if (stored.result?.checksum === known.get(key) && (credit ?? listed.result > 0)) {
+          table.put(work, key);
+          known.set(key, work.checksum);
+        } else {
+          const advice = 'Your marks here are not stored. Export them, or reload to see what is stored.';
+          showError(`“${name}” has been changed or removed in another tab.`, advice);
+        }
+      };
+      return promisifyRequest(table.transaction);
+    }),
+  );
 }
 
 export function setting<Key extends keyof Settings>(key: Key): Promise<Settings[Key] | undefined> {

@@ -1,13 +1,14 @@
 // Reads a COCO data set, and makes a job of each photo's boxes.
 import { createHash } from 'node:crypto';
-import { dirname, join, parse } from 'node:path';
+import { dirname, join, parse, resolve } from 'node:path';
 import type { Invocation } from '../arguments.js';
-import { boxAround, boxFrom } from '../box.js';
+import { boxFrom } from '../box.js';
 import { type Job, UsageError, invalid } from '../command.js';
 import { formatOf, statOf } from '../outputs.js';
 import { type Entry, entriesIn, isEntry, jsonOf, numberOf, parseJson, readText } from '../text.js';
 import { findPhotos } from './coco-paths.js';
 import type { Target } from './cut-boxes.js';
+import { pairsOf } from './shapes.js';
 
 /** An output that is not complete has this field, by which a rerun goes on with it. */
 export const unfinishedKey = 'histocut_unfinished';
@@ -43,9 +44,8 @@ function isDrawn({ segmentation, bbox }: Entry): boolean {
     [box.x, box.x + box.width],
     [box.y, box.y + box.height],
   ];
-  const isCorner = numbers.every((value, i) => edges[i % 2].some((edge) => Math.abs(value - edge) <= 1));
-  const { width, height } = boxAround([0, 2, 4, 6].map((at) => numbers.slice(at, at + 2)));
-  return !isCorner || width === 0 || height === 0;
+  const sides = numbers.map((value, i) => edges[i % 2].findIndex((edge) => Math.abs(value - edge) <= 1));
+  return sides.includes(-1) || new Set(pairsOf(sides).map(String)).size < 4;
 }
 
 function targetOf({ bbox, attributes }: Entry): Target | undefined {
@@ -56,6 +56,10 @@ function targetOf({ bbox, attributes }: Entry): Target | undefined {
 /** The output of an earlier run of the same command, if that was interrupted. */
 function earlierWork(output: string, run: string): Entry | undefined {
   const text = statOf(output)?.isFile() ? readText(output) : '';
+  if (text.includes(`"${unfinishedKey}"`) && !text.includes(run))
+    throw invalid(
+      `${output} holds the unfinished work of another input or other options; repeat that command, or delete the file`,
+    );
   return text.includes(run) ? (parseJson(output, text) as Entry) : undefined;
 }
 
@@ -83,7 +87,7 @@ export function planCoco({
   const text = readText(source);
   const run = createHash('sha256')
     .update(text)
-    .update(JSON.stringify([folder, Object.entries(settings).sort()]))
+    .update(JSON.stringify([resolve(folder), Object.entries(settings).sort()]))
     .digest('hex');
   const earlier = earlierWork(output, run);
   const dataSet = earlier ?? (parseJson(source, text) as Entry);

@@ -43,6 +43,7 @@ export async function convertCoco(invocation: Invocation): Promise<number> {
       process.exit(128 + constants.signals[signal]);
     });
   }
+  let hasCut = false;
   let nextSave = performance.now() + saveEveryMilliseconds;
   await runJobs(sound, invocation.jobs, report, (job, outcome) => {
     const planned = jobs.get(job);
@@ -63,13 +64,16 @@ export async function convertCoco(invocation: Invocation): Promise<number> {
       Object.assign(planned.image, size);
       report.remark(job.files.input, `its size is now ${size.width}×${size.height}, as its boxes see it`);
     }
+    hasCut ||= results.some((result) => !('error' in result));
     if (results.every((result) => !('error' in result))) unfinished.done.push(planned.place);
     report.finish(job, { summary: { ...size, annotations } });
     const start = performance.now();
-    if (start < nextSave) return;
+    if (start < nextSave || !hasCut) return;
     save(false);
     nextSave = start + Math.max(saveEveryMilliseconds, 20 * (performance.now() - start));
   });
+  // A run in which everything failed must not replace the output of one that worked.
+  if (!hasCut && report.failures > 0) return report.failures;
   save(true);
   report.note(source, [output]);
   return report.failures;

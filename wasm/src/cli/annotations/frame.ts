@@ -2,7 +2,7 @@
 import type { Box } from '../../index.js';
 import { type Settings, UsageError, invalid } from '../command.js';
 import { type Size, swapsSides, turnedSize } from '../orientation.js';
-import type { Photo } from '../photo.js';
+import type { PhotoHeader } from '../photo.js';
 
 export const orientationOption = {
   orientation: { value: 'NAME', help: 'upright or stored: how the boxes see a photo that EXIF turns' },
@@ -18,7 +18,7 @@ export function checkOrientation({ orientation }: Settings): void {
  * @param stated The size that the file gives, where NaN or 0 is none.
  * @param known What the user, or the tool that wrote the file, is known to mean.
  */
-export function orientationOfBoxes(photo: Photo, stated: Size, boxes: Box[], known: unknown): number {
+export function orientationOfBoxes(photo: PhotoHeader, stated: Size, boxes: Box[], known: unknown): number {
   const stored = turnedSize(photo, photo.orientation);
   const isStated = ({ width, height }: Size) =>
     (stated.width || width) === width && (stated.height || height) === height;

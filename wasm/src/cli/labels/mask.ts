@@ -4,7 +4,7 @@ import { invalid } from '../command.js';
 import type { Photo } from '../photo.js';
 import { type LabelPicture, liesOnItsSide, readLabelPicture, tally, uprightOn } from './picture.js';
 
-/** PASCAL VOC marks pixels that are neither object nor background with 255. */
+/** PASCAL VOC draws a rim of 255 around its objects, which is neither object nor background. */
 const undecided = 127;
 
 function unclear({ path }: LabelPicture, why: string): never {
@@ -25,30 +25,51 @@ function fromAlpha(picture: LabelPicture): Uint8Array | undefined {
   const most = Math.max(...tally(alpha).keys());
   const visible = alpha.reduce((count, value) => count + Number(2 * value >= most), 0);
   if (visible > 0.99 * alpha.length) return undefined;
-  const { greys, white } = picture;
-  const share = (grey: number) =>
-    (greys?.filter((value, i) => value === grey && 2 * alpha[i] >= most).length ?? 0) / visible;
-  if (share(0) > 0.1 && share(white) > 0.01 && share(0) + share(white) > 0.9)
-    unclear(picture, 'is partly transparent and also black and white, so either could be the mask');
+  // A mask with a transparent margin is mostly opaque, and much of that is black.
+  const isBlack = (at: number) =>
+    (picture.greys?.[at] ?? picture.data[4 * at] | picture.data[4 * at + 1] | picture.data[4 * at + 2]) === 0;
+  const black = alpha.reduce((count, value, i) => count + Number(2 * value >= most && isBlack(i)), 0);
+  if (2 * visible > alpha.length && 4 * black > visible && black < visible)
+    unclear(picture, 'is partly transparent and largely black, so either could be the background');
   return alpha.map((value) => (255 * value) / most);
 }
 
-/** Class numbers are very small; or they are small, and unlike the peak of a soft mask they lie right beside the background. */
+/** Whether white is a rim between the classes and the background, and not an object. */
+function isRim(numbers: Uint8Array | Uint16Array, white: number): boolean {
+  const kindOf = (value: number) => (value === 0 ? 1 : value === white ? 4 : 2);
+  const borders = new Uint32Array(7);
+  for (let i = 1; i < numbers.length; i++) borders[kindOf(numbers[i]) | kindOf(numbers[i - 1])]++;
+  return 2 * borders[2 | 4] > borders[1 | 4];
+}
+
+/**
+ * Classes beside white are small numbers in flat regions, unlike noise. Without white they are very small, or unlike the peak
+ * of a soft mask they lie right beside the background.
+ */
+function holdsClasses(numbers: Uint8Array | Uint16Array, used: number[], white: number): boolean {
+  const top = used.findLast((value) => value < white) ?? 0;
+  if (!used.includes(white))
+    return (
+      top < 32 ||
+      (2 * top < white &&
+        numbers.some((value, i) => value === top && [numbers[i - 1], numbers[i + 1]].includes(used[0])))
+    );
+  const small = numbers.filter((value) => value > 0 && value < white).length;
+  const flat = numbers.filter((value, i) => value > 0 && value < white && value === numbers[i + 1]).length;
+  return 4 * top < white && flat > 0.7 * small;
+}
+
 function fromNumbers(picture: LabelPicture, numbers: Uint8Array | Uint16Array, white: number): Uint8Array {
   const used = [...tally(numbers).keys()];
   const [lowest, highest] = [used[0], used[used.length - 1]];
+  const isClasses = holdsClasses(numbers, used, white);
+  if (isClasses && lowest > 0 && (used.length > 2 || highest === white))
+    unclear(picture, `has the numbers ${used.slice(0, 8).join(', ')}, and no 0 for the background`);
   if (used.length === 2) return planeOf(picture, (pixel) => (numbers[pixel] === highest ? 255 : 0));
-  const top = used.findLast((value) => value < white) ?? 0;
-  const isOutside = (value: number) => value === lowest || value === white;
-  const isClasses =
-    top < 32 ||
-    (2 * top < white &&
-      numbers.some((value, i) => value === top && (isOutside(numbers[i - 1]) || isOutside(numbers[i + 1]))));
   if (!isClasses)
     return planeOf(picture, (pixel) => (255 * numbers[pixel]) / (2 * highest < white ? highest : white));
-  if (lowest > 0)
-    unclear(picture, `has the numbers ${used.slice(0, 8).join(', ')}, and no 0 for the background`);
-  return planeOf(picture, (pixel) => (numbers[pixel] === white ? undecided : numbers[pixel] && 255));
+  const ofWhite = isRim(numbers, white) ? undecided : 255;
+  return planeOf(picture, (pixel) => (numbers[pixel] === white ? ofWhite : numbers[pixel] && 255));
 }
 
 /** All objects of a few flat colours, on black or else on white. */
@@ -71,8 +92,9 @@ function fromColors(picture: LabelPicture): Uint8Array {
     0,
   );
   if (flat < painted / 2) unclear(picture, 'looks like a photo');
+  const hasRim = !!indices && isRim(indices, 255);
   return contrast.map((value, i) =>
-    indices?.[i] === 255 ? undecided : value >= 48 && data[4 * i + 3] > 0 ? 255 : 0,
+    indices?.[i] === 255 && hasRim ? undecided : value >= 48 && data[4 * i + 3] > 0 ? 255 : 0,
   );
 }
 

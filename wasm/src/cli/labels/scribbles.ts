@@ -1,6 +1,7 @@
 // What a picture means as scribbles: class numbers that a program saved, or strokes that were painted.
 import { invalid } from '../command.js';
-import type { Photo } from '../photo.js';
+import { type Size, turnedSize } from '../orientation.js';
+import { type Photo, type PhotoHeader, readHeader } from '../photo.js';
 import type { Color } from '../pictures.js';
 import { type LabelPicture, readLabelPicture, tally, uprightOn } from './picture.js';
 import { findStrokes, isSamePaint } from './strokes.js';
@@ -17,7 +18,7 @@ export interface Scribbles {
   classes: Class[];
 }
 
-/** More greys than this are the soft edges of a brush. */
+/** More greys than this may be the soft edges of a brush. */
 const mostGreys = 16;
 
 function numbered(
@@ -38,6 +39,16 @@ function numbered(
 
 const commonest = (counts: Map<number, number>) => [...counts].reduce((a, b) => (b[1] > a[1] ? b : a))[0];
 
+/** Whether most greys fill regions of their own, unlike the shades at the edge of a brush. */
+function isHardEdged(greys: Uint16Array, width: number, counts: Map<number, number>): boolean {
+  const flat = tally(
+    greys.filter((grey, i) => [1, -1, width, -width].filter((step) => greys[i + step] === grey).length > 1),
+  );
+  return (
+    [...counts].filter(([grey, count]) => (flat.get(grey) ?? 0) > 0.75 * count).length > 0.75 * counts.size
+  );
+}
+
 /** Numbers lie on a canvas of 0, or on one of 255, where 0 is a class like any other. */
 function fromGreys(picture: LabelPicture): Scribbles | undefined {
   const { greys, white, data } = picture;
@@ -47,7 +58,9 @@ function fromGreys(picture: LabelPicture): Scribbles | undefined {
   const isDark = [...counts.keys()].every((grey) => grey === canvas || 2 * grey < white);
   const isOpaque = greys.every((_, pixel) => data[4 * pixel + 3] === 255);
   const isNumbers = isOpaque
-    ? isDark || (commonest(counts) === canvas && counts.size <= mostGreys)
+    ? isDark ||
+      (commonest(counts) === canvas &&
+        (counts.size <= mostGreys || isHardEdged(greys, picture.width, counts)))
     : isDark && counts.size > 2;
   return isNumbers ? numbered(picture, greys, canvas) : undefined;
 }
@@ -66,12 +79,21 @@ function fromIndices(picture: LabelPicture): Scribbles | undefined {
   return isClasses ? numbered(picture, indices, canvas, palette) : undefined;
 }
 
+function requireFit(path: string, { width, height }: Size, photo: Size): void {
+  if (width !== photo.width || height !== photo.height)
+    throw invalid(`${path} is ${width}×${height}, but the photo is ${photo.width}×${photo.height}`);
+}
+
+/** Checks the size, without reading any pixels. */
+export async function inspectScribbles(path: string, photo: PhotoHeader): Promise<void> {
+  const header = await readHeader(path);
+  requireFit(path, header.width !== photo.width ? turnedSize(header, photo.orientation) : header, photo);
+}
+
 /** @param isPainted Take greys for paint too, and never for numbers. */
 export async function readScribbles(path: string, photo: Photo, isPainted = false): Promise<Scribbles> {
   const picture = uprightOn(photo, await readLabelPicture(path));
-  const { width, height } = picture;
-  if (width !== photo.width || height !== photo.height)
-    throw invalid(`${path} is ${width}×${height}, but the photo is ${photo.width}×${photo.height}`);
+  requireFit(path, picture, photo);
   const greys = isPainted ? undefined : fromGreys(picture);
   const numbers = greys?.classes.length ? greys : (fromIndices(picture) ?? greys);
   if (numbers) return numbers;
@@ -79,6 +101,16 @@ export async function readScribbles(path: string, photo: Photo, isPainted = fals
   if (brushes.length === 0)
     throw invalid(`${path} has no strokes that stand out from what they cover; paint with a solid brush`);
   return { marks, classes: brushes.map((color) => ({ color })) };
+}
+
+/** Palettes that disagree were made to save space, and their indices mean nothing. */
+export function palettesDisagree(classes: Class[]): boolean {
+  const entries = classes.filter(({ number, color }) => number !== undefined && color) as Required<Class>[];
+  return entries.some((a) =>
+    entries.some((b) =>
+      a.number === b.number ? !isSamePaint(a.color, b.color) : String(a.color) === String(b.color),
+    ),
+  );
 }
 
 /** Gives each paint of a batch one number: that of a palette's entry of its colour, or else the next free, in order of colour. */
