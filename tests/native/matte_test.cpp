@@ -178,6 +178,7 @@ TEST_CASE("noise of any size and layout keeps its known pixels", "[matte]") {
     for (uint8_t& value : image.data) value = random() % 4 * 85;
     for (uint8_t& value : trimap.data)
       value = random() % (seed % 2 == 0 ? 3 : 256) * 255 / (seed % 2 == 0 ? 2 : 255);
+    trimap.data.back() = 0;
     trimap(0, 0) = 255;
     const Matte result = matte(image, {.trimap = trimap});
     int wrong = 0;
