@@ -15,6 +15,7 @@ constexpr int tileStep = Tile::size - 8;
 /// The coarsest level starts from nothing, and the others from its result.
 constexpr int coldIterations = 200;
 constexpr int warmIterations = 25;
+constexpr int polishingIterations = 8;
 
 /// A quadratic energy leaves a faint veil over the background and faint holes in the object. Stretching alpha
 /// by 4% about its middle clears both.
@@ -39,6 +40,20 @@ void keepRidges(Level& level, const Rect& area) {
   }
 }
 
+/// In a small photo a strand can be too fine to show at the coarser level, so there nothing is settled.
+void takeFromCoarser(Level& level, const Rect& area, const Level& coarse) {
+  constexpr int blockSize = 8;
+  constexpr size_t smallPixels = 1'000'000;
+  if (level.alpha.data.size() <= smallPixels) return startFromCoarser(level, area, coarse);
+  for (int top = area.top; top < area.bottom; top += blockSize) {
+    for (int left = area.left; left < area.right; left += blockSize) {
+      const Rect block = Rect{left, top, left + blockSize, top + blockSize}.intersection(area);
+      if (hasUnknown(level, block) && !settleFromCoarser(level, block, coarse))
+        startFromCoarser(level, block, coarse);
+    }
+  }
+}
+
 class PyramidSolver {
  public:
   PyramidSolver(const SampleMap& object, const SampleMap& background, Team& team)
@@ -49,31 +64,35 @@ class PyramidSolver {
     for (int top = 0; top < level.height(); top += tileStep) {
       for (int left = 0; left < level.width(); left += tileStep) {
         const Rect area = Rect{left, top, left + tileStep, top + tileStep}.intersection(level.alpha.bounds());
-        if (countUnknown(level, area) > 0) areas.push_back(area);
+        if (hasUnknown(level, area)) areas.push_back(area);
       }
     }
     if (areas.empty()) return;
-    const int count = static_cast<int>(areas.size());
 
     constexpr double coarserShare = 0.3;
     const bool isCoarsest = std::max(level.width(), level.height()) <= tileStep;
     if (!isCoarsest) {
       Level coarse = halved(level, team_);
       solve(coarse, 2 * scale, progress.part(0, coarserShare));
-      team_.forEach(count, [&](int i, int) { startFromCoarser(level, areas[i], coarse); });
+      team_.forEach(static_cast<int>(areas.size()),
+                    [&](int i, int) { takeFromCoarser(level, areas[i], coarse); });
+      std::erase_if(areas, [&](const Rect& area) { return !hasUnknown(level, area); });
     }
+    const int iterations = isCoarsest                                     ? coldIterations
+                           : level.alpha.bounds().area() > detailedPixels ? polishingIterations
+                                                                          : warmIterations;
     const auto solveTile = [&](int i, int member) {
       if (!scratch_[member]) scratch_[member] = std::make_unique<Scratch>();
       auto& [tile, laplacian] = *scratch_[member];
       tile.read(level, areas[i].left, areas[i].top);
       estimatePrior(tile, scale, level.alpha.bounds().area(), object_, background_);
-      laplacian.solve(tile, isCoarsest ? coldIterations : warmIterations);
+      laplacian.solve(tile, iterations);
       tile.write(level);
     };
     team_.forEachArea(areas, Tile::size - tileStep + Tile::rimColumns, solveTile,
                       {progress.part(coarserShare, 1)});
     if (scale > 1) return;
-    team_.forEach(count, [&](int i, int) {
+    team_.forEach(static_cast<int>(areas.size()), [&](int i, int) {
       removeHaze(level, areas[i]);
       keepRidges(level, areas[i]);
     });

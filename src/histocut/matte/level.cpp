@@ -39,17 +39,6 @@ void mergeChildren(const Children& children, uint8_t* parent) {
 
 }  // namespace
 
-bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* parents) {
-  using simd::U32x4;
-  const auto a = simd::load<U32x4>(upper);
-  const auto b = simd::load<U32x4>(upper + 16);
-  const auto c = simd::load<U32x4>(lower);
-  const auto d = simd::load<U32x4>(lower + 16);
-  if (simd::anyLane(((a ^ a[0]) | (b ^ a[0]) | (c ^ a[0]) | (d ^ a[0])) >> 24)) return false;
-  simd::store(parents, halveEight(upper, lower));
-  return true;
-}
-
 Level halved(const Level& fine, Team& team) {
   Level coarse(divideUp(fine.width(), 2), divideUp(fine.height(), 2));
   team.forEachRow(coarse.width(), coarse.height(), [&](int y) {
@@ -93,14 +82,42 @@ void startFromCoarser(Level& fine, const Rect& area, const Level& coarse) {
   }
 }
 
-int countUnknown(const Level& level, const Rect& area) {
-  int count = 0;
+bool settleFromCoarser(Level& fine, const Rect& block, const Level& coarse) {
+  constexpr int haze = 8;
+  const Rect around = Rect{block.left / 2, block.top / 2, divideUp(block.right, 2), divideUp(block.bottom, 2)}
+                          .grown(1)
+                          .intersection(coarse.alpha.bounds());
+  const uint8_t alpha = coarse.alpha(around.left, around.top) > 127 ? 255 : 0;
+  const uint8_t side = alpha == 0 ? role::background : role::object;
+  int farthest = 0;
+  for (int y = around.top; y < around.bottom; ++y) {
+    for (int x = around.left; x < around.right; ++x)
+      farthest = std::max(farthest, coarse.alpha(x, y) ^ alpha);
+  }
+  if (farthest > haze) return false;
+  int roles = 0;
+  for (int y = block.top; y < block.bottom; ++y) {
+    for (int x = block.left; x < block.right; ++x) roles |= fine.roleAt(x, y);
+  }
+  if ((roles & role::sides & ~side) != 0) return false;
+  for (int y = block.top; y < block.bottom; ++y) {
+    for (int x = block.left; x < block.right; ++x) {
+      if (fine.roleAt(x, y) == 0) continue;
+      fine.pixel(x, y)[3] = side;
+      fine.alpha(x, y) = alpha;
+    }
+  }
+  return true;
+}
+
+bool hasUnknown(const Level& level, const Rect& area) {
   for (int y = area.top; y < area.bottom; ++y) {
     const uint8_t* pixels = level.pixel(0, y);
-    for (int x = area.left; x < area.right; ++x)
-      count += roleOf(simd::load<uint32_t>(pixels + 4 * x)) & role::unknown;
+    uint32_t all = 0;
+    for (int x = area.left; x < area.right; ++x) all |= simd::load<uint32_t>(pixels + 4 * x);
+    if ((roleOf(all) & role::unknown) != 0) return true;
   }
-  return count;
+  return false;
 }
 
 }  // namespace histocut::matting

@@ -5,6 +5,7 @@
 
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
+#include "histocut/core/simd_lanes.hpp"
 #include "histocut/core/team.hpp"
 #include "histocut/image/halving.hpp"
 
@@ -20,6 +21,9 @@ constexpr uint8_t soft = 16;       ///< With `unknown`: in fur or blur, where a 
 constexpr uint8_t hair = 32;       ///< With `unknown`: marked as hair, where it says less still.
 constexpr uint8_t sides = object | background;
 }  // namespace role
+
+/// Beyond this many pixels an image has little detail that its half lacks, so a level needs less work.
+inline constexpr int64_t detailedPixels = 4'000'000;
 
 /// The matting problem at one resolution.
 struct Level {
@@ -43,7 +47,16 @@ struct Level {
 using Children = std::array<uint32_t, 4>;
 
 /// Averages two rows of eight pixels into four parents if all have one role, as nearly all do.
-bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* parents);
+inline bool mergeUniformChildren(const uint8_t* upper, const uint8_t* lower, uint8_t* parents) {
+  using simd::U32x4;
+  const auto a = simd::load<U32x4>(upper);
+  const auto b = simd::load<U32x4>(upper + 16);
+  const auto c = simd::load<U32x4>(lower);
+  const auto d = simd::load<U32x4>(lower + 16);
+  if (simd::anyLane(((a ^ a[0]) | (b ^ a[0]) | (c ^ a[0]) | (d ^ a[0])) >> 24)) return false;
+  simd::store(parents, halveEight(upper, lower));
+  return true;
+}
 
 /// The same problem at half the size. A pixel that is partly known becomes known, with the colour of that
 /// part alone, so that small marks survive and known colours stay pure.
@@ -52,7 +65,10 @@ Level halved(const Level& fine, Team& team);
 /// Gives the unknown pixels of `area` the coarser level's alpha, interpolated.
 void startFromCoarser(Level& fine, const Rect& area, const Level& coarse);
 
-/// How many pixels of `area` are unknown.
-int countUnknown(const Level& level, const Rect& area);
+/// Makes the pixels of `block` known if the coarser level is all object or all background in and around it,
+/// and the mask does not disagree. Most of a wide band is like that.
+bool settleFromCoarser(Level& fine, const Rect& block, const Level& coarse);
+
+bool hasUnknown(const Level& level, const Rect& area);
 
 }  // namespace histocut::matting

@@ -5,8 +5,6 @@
 namespace histocut::matting {
 namespace {
 
-/// The pixels of a block share their samples. Neighbouring blocks draw others, and the Laplacian averages.
-constexpr int blockSize = 8;
 constexpr int paletteSize = 16;
 /// How many of each palette's first, and nearest, colours are also tried in mixes.
 constexpr int mixedColours = 4;
@@ -164,6 +162,8 @@ void estimatePrior(Tile& tile, int scale, int64_t levelPixels, const SampleMap& 
   const float weight = scale == 1 ? 1e-4F : 3e-5F;
   // Hair spans more pixels in a larger photo, and the same hold on each of them would make it hard.
   const float loosening = std::max(0.0F, 1 - 5e5F / static_cast<float>(levelPixels));
+  // The pixels of a block share their samples. Neighbouring blocks draw others, and the Laplacian averages.
+  const int blockSize = levelPixels > detailedPixels ? 24 : 8;
   const auto sampleX = [&](int x) { return (tile.area.left + x) * scale; };
   const auto sampleY = [&](int y) { return (tile.area.top + y) * scale; };
   const auto estimateBlock = [&](const Rect& block) {
