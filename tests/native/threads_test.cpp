@@ -55,7 +55,8 @@ TEST_CASE("a minimum cut does not depend on the threads", "[threads]") {
   const GridShape grid = GENERATE(GridShape{500, 400}, GridShape{500, 400, 8}, GridShape{50, 40, 6, 100});
   std::mt19937 random(1);
   std::vector<double> source(grid.nodeCount());
-  for (double& capacity : source) capacity = static_cast<double>(random() % 101) / (grid.directions() == 2 ? 7.0 : 1);
+  for (double& capacity : source)
+    capacity = static_cast<double>(random() % 101) / (grid.directions() == 2 ? 7.0 : 1);
   const std::vector<double> sink(source.rbegin(), source.rend());
   checkAgainstOneThread([&](int threads) {
     const Cut cut = minCut({grid, source, sink, grid.directions() == 2 ? 2.0 : 10.0}, {}, threads);
