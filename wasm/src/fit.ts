@@ -4,7 +4,7 @@ import { HistocutError } from './error.js';
 import { call } from './runtime/call.js';
 import type { CameraOptions, Controls, Convergence, Image } from './types.js';
 
-/** Depth along the optical axis: sensor units in a `Uint16Array`, or metres. 0 and NaN are missing. */
+/** Depth along the optical axis: sensor units in a `Uint16Array`, or metres. 0, NaN and a 16-bit 65535 are missing. */
 export interface Depth {
   readonly data: Uint16Array | Float32Array;
   readonly width: number;
@@ -29,7 +29,7 @@ export interface FitOptions extends Controls {
 }
 
 export interface PlaneOptions extends FitOptions, CameraOptions {
-  /** A picture registered with the depth, and of its size. */
+  /** A picture registered with the depth, and of its shape at any size. */
   color?: Image | undefined;
   /** The standard deviation of depth in metres, at the median depth. By default it is estimated. */
   noise?: number | undefined;
@@ -108,7 +108,7 @@ function depthValues(value: unknown, name: string): Depth['data'] {
 
 /** Finds the planes in a depth image, and how many there are. */
 export async function fitPlanes(depth: Depth, options?: PlaneOptions): Promise<PlanesResult> {
-  const { depthPixels } = limits.fit;
+  const { depthPixels, colorPixels } = limits.fit;
   return call('fit', 'fitPlanes', {
     depth: check.plane(depthValues, depthPixels)(depth, 'depth'),
     ...check.options(options, {
@@ -117,7 +117,7 @@ export async function fitPlanes(depth: Depth, options?: PlaneOptions): Promise<P
       cx: check.number,
       cy: check.number,
       depthScale: check.number,
-      color: check.image(depthPixels),
+      color: check.image(colorPixels),
       ...fitOptions(),
     }),
   });
@@ -128,17 +128,20 @@ export async function fitPlanes(depth: Depth, options?: PlaneOptions): Promise<P
  * @param matches x1 y1 x2 y2 for each match. Pixel centres are integers.
  */
 export async function fitHomographies(
-  matches: Float32Array | Float64Array,
+  matches: Float32Array | Float64Array | readonly number[],
   options?: HomographyOptions,
 ): Promise<HomographiesResult> {
-  check.typedArray('Float32Array', 'Float64Array')(matches, 'matches');
+  if (!Array.isArray(matches) && !/^Float(32|64)Array$/.test(check.kindOf(matches)))
+    check.refuse('matches', matches, 'a Float32Array, a Float64Array or an array of numbers');
   const limit = limits.fit.matches;
   if (matches.length > 4 * limit) {
     throw new HistocutError('too-large', `matches has ${matches.length / 4} matches; the limit is ${limit}`);
   }
   const view = check.image(limits.fit.viewPixels);
   return call('fit', 'fitHomographies', {
-    matches,
+    matches: Array.isArray(matches)
+      ? Float64Array.from(check.list(check.number)(matches, 'matches'))
+      : matches,
     ...check.options(options, { left: view, right: view, ...fitOptions() }),
   });
 }

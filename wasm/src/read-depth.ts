@@ -41,15 +41,17 @@ export async function readDepth(source: DepthSource): Promise<DecodedDepth> {
     const bytes = new Uint8Array(contents);
     if (!png.hasPngSignature(bytes)) throw refuse('is not a PNG');
     requireSize(name, bytes);
-    const { data, width, height, depth, channels } = png.decode(bytes, { checkCrc: true });
+    const { data, width, height, depth, channels, transparency } = png.decode(bytes, { checkCrc: true });
     if (depth !== 16) throw refuse(`is a picture with ${depth}-bit samples`);
-    if (channels === 1) return { data: data as DecodedDepth['data'], width, height };
+    if (channels === 1 && !transparency) return { data: data as DecodedDepth['data'], width, height };
     // Editors save grey with an alpha channel, or as three equal ones.
     const grey = new Uint16Array(width * height);
     for (let pixel = 0, at = 0; pixel < grey.length; pixel++, at += channels) {
       if (channels > 2 && (data[at] !== data[at + 1] || data[at] !== data[at + 2]))
         throw refuse('is in colour');
-      grey[pixel] = channels !== 3 && data[at + channels - 1] === 0 ? 0 : data[at];
+      // Without an alpha channel, a tRNS chunk may name one value as transparent.
+      const isTransparent = channels % 2 ? data[at] === transparency?.[0] : data[at + channels - 1] === 0;
+      grey[pixel] = isTransparent ? 0 : data[at];
     }
     return { data: grey, width, height };
   } catch (error) {

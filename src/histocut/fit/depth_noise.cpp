@@ -1,5 +1,6 @@
 #include "histocut/fit/depth_noise.hpp"
 
+#include <array>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -12,20 +13,27 @@
 namespace histocut {
 namespace {
 
+constexpr int side = 8;
+
+/// As shares of the depth: the scatter of a patch of depth that has been smoothed, and its undulation, at
+/// most.
+constexpr double smoothedScatter = 0.0018;
+constexpr double mostUndulation = 0.006;
+
 struct Patch {
   double inverseDepth;
   double deviation;
 };
 
-/// The scatter about their own plane of side × side pixels, unless most are missing.
-std::optional<Patch> measure(const PlaneView<float>& inverseDepth, int left, int top, int side, int stride) {
+/// The scatter about their own plane of count × count pixels, unless most are missing.
+std::optional<Patch> measure(const PlaneView<float>& inverseDepth, int left, int top, int count, int stride) {
   PlaneMoments moments;
-  for (int y = top; y < std::min(top + side * stride, inverseDepth.height); y += stride) {
-    for (int x = left; x < std::min(left + side * stride, inverseDepth.width); x += stride) {
+  for (int y = top; y < std::min(top + count * stride, inverseDepth.height); y += stride) {
+    for (int x = left; x < std::min(left + count * stride, inverseDepth.width); x += stride) {
       if (inverseDepth(x, y) > 0) moments.add(x - left, y - top, inverseDepth(x, y), 1);
     }
   }
-  const auto plane = moments.count * 2.5 > side * side ? moments.fit() : std::nullopt;
+  const auto plane = moments.count * 2.5 > count * count ? moments.fit() : std::nullopt;
   if (!plane) return std::nullopt;
   return Patch{moments.w / moments.count,
                std::sqrt(moments.meanSquare(*plane) * moments.count / (moments.count - 3))};
@@ -77,10 +85,32 @@ double latticeStep(const PlaneView<float>& inverseDepth, int stride) {
   return 3 * even >= 2 * std::ssize(gaps) ? median : 0;
 }
 
+/// A phone fills in a few measured points with a smooth surface, whose error is a slow undulation. Small
+/// patches hide it, but the scatter of even the flattest keeps growing with their size, as that of noise does
+/// not. Returns the amplitude that covers the undulation, or 0 if there is none.
+template <typename Amplitude>
+double undulationOf(const PlaneView<float>& inverseDepth, int stride, Amplitude amplitude) {
+  constexpr double flattestShare = 0.03;
+  constexpr double leastGrowth = 1.25;
+  std::array<double, 3> scatters{};
+  for (int size = 0; size < 3; ++size) {
+    const int spacing = (size + 1) * stride;
+    std::vector<Patch> patches;
+    for (int top = 0; top + side * spacing <= inverseDepth.height; top += side * stride) {
+      for (int left = 0; left + side * spacing <= inverseDepth.width; left += side * stride) {
+        if (const auto patch = measure(inverseDepth, left, top, side, spacing)) patches.push_back(*patch);
+      }
+    }
+    if (patches.size() < 30) return 0;
+    scatters[size] = quantile(patches, flattestShare, amplitude);
+    if (size > 0 && scatters[size] <= leastGrowth * scatters[size - 1]) return 0;
+  }
+  return 7 * scatters[2];
+}
+
 }  // namespace
 
 DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, double unit) {
-  constexpr int side = 8;
   std::vector<Patch> wide;
   std::vector<Patch> narrow;
   for (int top = 0; top < inverseDepth.height; top += side * stride) {
@@ -108,6 +138,17 @@ DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, doubl
     noise.correlation = std::clamp(noise.amplitude / (quantile(narrow, 0.5, amplitude) + 1e-30), 1.0, most);
     // Each patch's own plane absorbs part of a correlated error.
     noise.amplitude *= static_cast<float>(1 + 0.2 * (noise.correlation - 1));
+  }
+  const float w = noise.medianInverseDepth;
+  const double shareOfDepth = DepthNoise{.amplitude = 1, .power = noise.power}.deviation(w) / w;
+  if (noise.amplitude * shareOfDepth < smoothedScatter) {
+    const double undulation =
+        std::min(undulationOf(inverseDepth, std::max(stride, 2), amplitude), mostUndulation / shareOfDepth);
+    noise.undulates = undulation > noise.amplitude && undulation * shareOfDepth > noise.relativeFloor;
+    if (noise.undulates) {
+      noise.amplitude = static_cast<float>(undulation);
+      noise.correlation = 2.5;
+    }
   }
   // On a staircase the flattest patches are the treads, which hide the rounding.
   if (quantile(wide, flatShare / 2, &Patch::deviation) < 1e-5 * noise.medianInverseDepth) {

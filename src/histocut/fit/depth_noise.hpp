@@ -24,6 +24,9 @@ struct DepthNoise {
 
   float medianInverseDepth = 1;
 
+  /// Whether the error is a slow wave, whose size follows the field of view and not the pixels.
+  bool undulates = false;
+
   float deviation(float w) const {
     const float growth = power == 0 ? 1 : (power == 1 ? w : w * w);
     return std::max(amplitude * growth, std::max(relativeFloor, absoluteFloor * w) * w);

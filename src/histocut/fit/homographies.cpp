@@ -18,6 +18,9 @@ using Fitter = ModelFitter<HomographyFamily>;
 /// As a share of the extent of the matches: 0.4 pixels in a view 640 wide.
 constexpr double usualNoise = 0.0007;
 
+/// In median distances from the middle of the matches.
+constexpr double farOutside = 16;
+
 std::vector<Match> readMatches(std::span<const double> values) {
   if (values.size() > size_t{4} * maxMatches) {
     fail(ErrorCode::TooLarge, {"matches has ", values.size() / 4, " matches; the limit is ", maxMatches});
@@ -40,7 +43,9 @@ bool isFinite(const Match& match) {
   return std::isfinite(match.x1 + match.y1 + match.x2 + match.y2);
 }
 
-/// Moves and scales one view's points to about unit size. Quantiles keep a few wild ones from mattering.
+/// Moves and scales one view's points to about unit size. Wild ones must not matter, such as the
+/// (−9999, −9999) with which some trackers mark a lost point. So a value counts once however often it occurs,
+/// and not at all if it lies far outside the rest.
 struct Normalisation {
   double x = 0;
   double y = 0;
@@ -52,8 +57,13 @@ struct Normalisation {
       std::vector<double> values(matches.size());
       std::ranges::transform(matches, values.begin(), coordinate);
       sortRising(values);
-      const size_t trimmed = values.size() / 50;
+      values.erase(std::ranges::unique(values).begin(), values.end());
       middle = values[values.size() / 2];
+      std::vector<double> distances = values;
+      for (double& value : distances) value = std::abs(value - middle);
+      const double fence = farOutside * valueOfRank(distances, distances.size() / 2);
+      std::erase_if(values, [&](double value) { return std::abs(value - middle) > fence; });
+      const size_t trimmed = values.size() / 50;
       return values[values.size() - 1 - trimmed] - values[trimmed];
     };
     extent = std::max({span(xOf, x), span(yOf, y), 1e-9});

@@ -9,6 +9,7 @@
 #include "histocut/fit/plane_shape.hpp"
 #include "histocut/fit/regions.hpp"
 #include "histocut/fit/weights.hpp"
+#include "histocut/geometry/registered_color.hpp"
 #include "histocut/image/color_bins.hpp"
 
 namespace histocut {
@@ -45,10 +46,10 @@ struct Frame {
                           rounded ? 1 / options.camera.depthScale.value_or(1000) : 0);
     if (options.noise) {
       const float w = noise.medianInverseDepth;
-      noise = {1, noise.power, 0, 0, noise.correlation, w};
+      noise = {1, noise.power, 0, 0, noise.correlation, w, noise.undulates};
       noise.amplitude = static_cast<float>(*options.noise) * w * w / noise.deviation(w);
     }
-    pixelArea = std::min(1.0, usualPixels / pixels);
+    pixelArea = noise.undulates ? usualPixels / pixels : std::min(1.0, usualPixels / pixels);
     // Pixels that err together are less evidence, for a border and far less for a plane.
     smoothness = options.smoothness.value_or(0.36 + 0.84 * noise.correlation);
     const double squared = noise.correlation * noise.correlation;
@@ -110,7 +111,7 @@ class Level {
 
   /// Adds the histogram term, on a level that has every pixel.
   void addColors(const ImageView& color, const PlaneOptions& options) {
-    ColorBins bins(readPixels(color, color.bounds()), options.bins);
+    ColorBins bins(registeredColor(color, family_.samples().width, family_.samples().height), options.bins);
     // Missing pixels are all outliers. In a bin of their own, they draw no others to that label.
     for (size_t site = 0; site < bins.ofPixel.data.size(); ++site) {
       if (family_.samples().data[site].missing()) bins.ofPixel.data[site] = bins.count();
@@ -222,13 +223,7 @@ void requireOptions(const DepthView& depth, const PlaneOptions& options) {
   requireSize("depth", depth.width, depth.height, maxDepthPixels);
   requireFitWeights(options);
   if (options.noise) requireInRange("noise", *options.noise, 1e-9, 1e6);
-  if (!options.color) return;
-  requireImage("color", *options.color, maxDepthPixels);
-  if (options.color->width != depth.width || options.color->height != depth.height) {
-    failInvalid({"color is ", options.color->width, "×", options.color->height,
-                 "; it must be registered with the depth and have its size, ", depth.width, "×",
-                 depth.height});
-  }
+  if (options.color) requireRegisteredColor(*options.color, depth.width, depth.height);
 }
 
 }  // namespace

@@ -17,8 +17,8 @@ inline constexpr int64_t maxDepthPixels = 16'000'000;
 /// Weights are in nats. A pixel on its plane costs about 0.5.
 struct PlaneOptions {
   CameraOptions camera{};
-  std::optional<ImageView>
-      color{};  ///< Registered with the depth, and of its size. It adds the histogram term.
+  /// Registered with the depth, and of its shape at any size. It adds the histogram term.
+  std::optional<ImageView> color{};
   std::optional<double>
       noise{};  ///< The deviation of depth in metres, at the median depth. Default: estimated.
   /// For each pair of adjacent pixels with different labels. Default: 1.2 to 3.7, from the noise.

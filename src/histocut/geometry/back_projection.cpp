@@ -21,18 +21,19 @@ Intrinsics resolveIntrinsics(const CameraOptions& camera, int width, int height)
 Plane<float> depthInMetres(const DepthView& depth, const CameraOptions& camera, int64_t maxPixels) {
   requireSize("depth", depth.width, depth.height, maxPixels);
   if (camera.depthScale) requireInRange("depthScale", *camera.depthScale, 1e-6, 1e9);
-  const auto convert = [&](auto values, double defaultScale) {
+  const auto convert = [&](auto values, double defaultScale, float noReading) {
     requireOnePerPixel("depth.data", values.size(), depth.width, depth.height);
     const auto scale = static_cast<float>(camera.depthScale.value_or(defaultScale));
     Plane<float> metres(depth.width, depth.height);
-    std::ranges::transform(values, metres.data.begin(), [scale](float value) {
+    std::ranges::transform(values, metres.data.begin(), [=](float value) {
       const float scaled = value / scale;
-      return isMeasured(scaled) ? scaled : 0.0F;
+      return isMeasured(scaled) && value != noReading ? scaled : 0.0F;
     });
     return metres;
   };
-  if (const auto* units = std::get_if<std::span<const uint16_t>>(&depth.data)) return convert(*units, 1000);
-  return convert(std::get<std::span<const float>>(depth.data), 1);
+  if (const auto* units = std::get_if<std::span<const uint16_t>>(&depth.data))
+    return convert(*units, 1000, UINT16_MAX);
+  return convert(std::get<std::span<const float>>(depth.data), 1, 0);
 }
 
 }  // namespace histocut

@@ -14,7 +14,7 @@
 namespace histocut {
 
 /// Depth along the optical axis, row by row: 16-bit sensor units or metres. See isMeasured for what is
-/// missing.
+/// missing. So is 65535 in 16 bits, which many sensors write where they have no reading.
 struct DepthView {
   std::variant<std::span<const uint16_t>, std::span<const float>> data;
   int width = 0;

@@ -30,12 +30,15 @@ Image readImage(const std::string& path, int channels) {
 Plane<uint16_t> readDepth(const std::string& path) {
   Plane<uint16_t> depth;
   const std::unique_ptr<stbi_us, decltype(&stbi_image_free)> values(
-      stbi_load_16(path.c_str(), &depth.width, &depth.height, nullptr, 1), stbi_image_free);
+      stbi_load_16(path.c_str(), &depth.width, &depth.height, nullptr, 2), stbi_image_free);
   if (!values) failInvalid({"cannot read the image ", path, ": ", stbi_failure_reason()});
   if (stbi_is_16_bit(path.c_str()) == 0) {
     failInvalid({path, " is an 8-bit picture; depth must be a 16-bit grey PNG"});
   }
-  depth.data.assign(values.get(), values.get() + depth.bounds().area());
+  // Each value is followed by its alpha, which is 0 where a PNG marks a value as transparent.
+  depth.data.resize(depth.bounds().area());
+  for (size_t i = 0; i < depth.data.size(); ++i)
+    depth.data[i] = values.get()[2 * i + 1] == 0 ? 0 : values.get()[2 * i];
   return depth;
 }
 

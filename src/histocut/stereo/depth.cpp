@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "histocut/core/error.hpp"
+#include "histocut/geometry/registered_color.hpp"
 
 namespace histocut {
 
@@ -25,13 +26,8 @@ PointCloud toPointCloud(const DepthView& depth, const CameraOptions& camera,
                         const std::optional<ImageView>& color) {
   const Plane<float> metres = depthInMetres(depth, camera, maxPointCloudPixels);
   const Intrinsics intrinsics = resolveIntrinsics(camera, depth.width, depth.height);
-  if (color) {
-    requireImage("color", *color, maxPointCloudPixels);
-    if (color->bounds() != metres.bounds()) {
-      failInvalid({"color is ", color->width, "×", color->height, " and depth is ", depth.width, "×",
-                   depth.height, "; they must have the same size"});
-    }
-  }
+  if (color) requireRegisteredColor(*color, depth.width, depth.height);
+  const Pixels colors = color ? registeredColor(*color, depth.width, depth.height) : Pixels();
   const size_t count = std::ranges::count_if(metres.data, isMeasured);
   PointCloud cloud{std::vector<float>(3 * count), std::vector<uint8_t>(color ? 3 * count : 0)};
   size_t i = 0;
@@ -40,7 +36,7 @@ PointCloud toPointCloud(const DepthView& depth, const CameraOptions& camera,
       if (!isMeasured(metres(x, y))) continue;
       const Vector3 point = intrinsics.backProject(x, y, metres(x, y));
       for (int channel = 0; color && channel < 3; ++channel)
-        cloud.colors[i + channel] = color->pixel(x, y)[channel % color->channels];
+        cloud.colors[i + channel] = channelOf(colors(x, y), channel);
       for (const double coordinate : {point.x, point.y, point.z})
         cloud.positions[i++] = static_cast<float>(coordinate);
     }

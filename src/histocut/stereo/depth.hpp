@@ -27,7 +27,7 @@ struct PointCloud {
   std::vector<uint8_t> colors;   ///< Its red, green and blue; empty without a colour image.
 };
 
-/// A point for each pixel whose depth is not missing, row by row.
+/// A point for each pixel whose depth is not missing, row by row. `color` has the depth's shape, at any size.
 PointCloud toPointCloud(const DepthView& depth, const CameraOptions& camera,
                         const std::optional<ImageView>& color = {});
 
