@@ -23,10 +23,6 @@ Vector3 unit(const Vector3& vector) {
   return vector * (1 / vector.length());
 }
 
-Vector3 cross(const Vector3& p, const Vector3& q) {
-  return {p.y * q.z - p.z * q.y, p.z * q.x - p.x * q.z, p.x * q.y - p.y * q.x};
-}
-
 /// Where a plane's samples lie in space, to first order about their centre.
 struct Footprint {
   Vector3 centre;
@@ -49,7 +45,7 @@ struct Footprint {
     const Vector3 byX = Vector3{z / camera.fx, 0, 0} - centre * (model.plane.a * z);
     const Vector3 byY = Vector3{0, z / camera.fy, 0} - centre * (model.plane.b * z);
     across = unit(byX);
-    along = cross(normal, across);
+    along = normal.cross(across);
     const auto covariance = [&](const Vector3& p, const Vector3& q) {
       return p.dot(byX) * q.dot(byX) * (m.xx / m.weight - x * x) +
              p.dot(byY) * q.dot(byY) * (m.yy / m.weight - y * y) +

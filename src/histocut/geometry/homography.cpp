@@ -12,6 +12,14 @@ Homography Homography::after(const Homography& first) const {
   return product;
 }
 
+Homography Homography::inverse() const {
+  const double scale = 1 / row(0).dot(row(1).cross(row(2)));
+  const Vector3 a = row(1).cross(row(2)) * scale;
+  const Vector3 b = row(2).cross(row(0)) * scale;
+  const Vector3 c = row(0).cross(row(1)) * scale;
+  return {{a.x, b.x, c.x, a.y, b.y, c.y, a.z, b.z, c.z}};
+}
+
 double Homography::squaredError(const Match& match) const {
   constexpr double infinite = std::numeric_limits<double>::infinity();
   const Vector3 mapped = map(match.x1, match.y1);

@@ -27,6 +27,24 @@ struct Homography {
     return {h[0] * x + h[1] * y + h[2], h[3] * x + h[4] * y + h[5], h[6] * x + h[7] * y + h[8]};
   }
 
+  /// The same, divided through.
+  std::array<double, 2> apply(double x, double y) const {
+    const Vector3 mapped = map(x, y);
+    return {mapped.x / mapped.z, mapped.y / mapped.z};
+  }
+
+  Vector3 row(int i) const { return {h[3 * i], h[3 * i + 1], h[3 * i + 2]}; }
+  static Homography fromRows(const Vector3& x, const Vector3& y, const Vector3& z) {
+    return {{x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z}};
+  }
+
+  /// p ↦ scale · p + (x, y).
+  static Homography zoomAndShift(double scale, double x, double y) {
+    return {{scale, 0, x, 0, scale, y, 0, 0, 1}};
+  }
+
+  Homography inverse() const;
+
   /// The map that applies `first`, then this one.
   Homography after(const Homography& first) const;
 

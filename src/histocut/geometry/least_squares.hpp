@@ -12,6 +12,17 @@ class LeastSquares {
  public:
   using Vector = std::array<double, N>;
 
+  LeastSquares() = default;
+
+  /// From sums made elsewhere: the lower triangle of AᵀA, and Aᵀb.
+  LeastSquares(const std::array<Vector, N>& lower, const Vector& right) : lower_(lower), right_(right) {}
+
+  /// Draws an unknown towards `value`, as one more equation would.
+  void addPrior(size_t unknown, double value, double weight) {
+    lower_[unknown][unknown] += weight;
+    right_[unknown] += weight * value;
+  }
+
   /// Adds the equation row · x = value.
   void add(const Vector& row, double value, double weight = 1) {
     for (size_t i = 0; i < N; ++i) {

@@ -11,8 +11,12 @@ struct Vector3 {
   double z = 0;
 
   Vector3 operator*(double scale) const { return {x * scale, y * scale, z * scale}; }
+  Vector3 operator+(const Vector3& other) const { return {x + other.x, y + other.y, z + other.z}; }
   Vector3 operator-(const Vector3& other) const { return {x - other.x, y - other.y, z - other.z}; }
   double dot(const Vector3& other) const { return x * other.x + y * other.y + z * other.z; }
+  Vector3 cross(const Vector3& other) const {
+    return {y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x};
+  }
   double length() const { return std::sqrt(dot(*this)); }
 };
 
