@@ -1,6 +1,8 @@
 #include "bridge/bridge.hpp"
+#include "bridge/lists.hpp"
 #include "histocut/fit/homographies.hpp"
 #include "histocut/fit/planes.hpp"
+#include "histocut/geometry/registered_color.hpp"
 
 namespace histocut::wasm {
 namespace {
@@ -8,6 +10,7 @@ namespace {
 Reply limits(const Request&, const ProgressCallback&) {
   return Reply()
       .set("depthPixels", maxDepthPixels)
+      .set("colorPixels", maxColorPixels)
       .set("matches", maxMatches)
       .set("viewPixels", maxViewPixels);
 }
@@ -31,12 +34,6 @@ std::optional<ImageView> readOptionalImage(const Request& request, Photo& pixels
   if (!request) return std::nullopt;
   pixels = request.image();
   return pixels;
-}
-
-Reply listOf(std::span<const double> numbers) {
-  Reply list = Reply::list();
-  for (const double number : numbers) list.push(number);
-  return list;
 }
 
 template <typename T>

@@ -3,13 +3,18 @@
 #include <vector>
 
 #include "bridge/bridge.hpp"
+#include "bridge/lists.hpp"
+#include "histocut/geometry/registered_color.hpp"
 #include "histocut/stereo/depth.hpp"
 
 namespace histocut::wasm {
 namespace {
 
 Reply limits(const Request&, const ProgressCallback&) {
-  return Reply().set("pixels", maxStereoPixels).set("depthPixels", maxPointCloudPixels);
+  return Reply()
+      .set("pixels", maxStereoPixels)
+      .set("depthPixels", maxPointCloudPixels)
+      .set("colorPixels", maxColorPixels);
 }
 
 /// Three numbers for each plane and each boundary: thousands of objects would be slow to make here.
@@ -23,6 +28,14 @@ void addSegments(Reply& reply, const StereoResult& result) {
     for (const int value : {segments[0], segments[1], static_cast<int>(type)}) boundaries.push_back(value);
   }
   reply.set("segments", result.segments.data).set("planes", planes).set("boundaries", boundaries);
+}
+
+Reply describe(const PairReport& pair) {
+  return Reply()
+      .set("matches", pair.matches)
+      .set("swapped", pair.swapped)
+      .set("misalignment", pair.misalignment)
+      .set("correction", listOf(pair.correction.h));
 }
 
 Reply match(const Request& request, const ProgressCallback& onProgress) {
@@ -50,6 +63,7 @@ Reply match(const Request& request, const ProgressCallback& onProgress) {
       .set("occluded", result.occluded.data)
       .set("width", result.disparity.width)
       .set("height", result.disparity.height)
+      .set("pair", describe(result.pair))
       .set("minDisparity", result.range.min)
       .set("maxDisparity", result.range.max);
 }

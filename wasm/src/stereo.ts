@@ -38,6 +38,18 @@ export interface StereoOptions extends Controls {
   junctionWeight?: number | undefined;
 }
 
+/** What matching features showed about a pair, before its pixels were matched. */
+export interface PairReport {
+  /** How many features agree. A flat or repetitive pair has none, and then the rest is unchecked. */
+  matches: number;
+  /** Whether the right view seems to have been given first. The disparities are then negative. */
+  swapped: boolean;
+  /** The rows by which the right view was out of line, and was moved; 0 if it was left alone. */
+  misalignment: number;
+  /** That move: a homography from the right view's pixels to the ones that the disparities refer to. */
+  correction: number[];
+}
+
 /** Every method but `'sgm'` reports its convergence. */
 export interface StereoResult extends DisparityMap, Partial<Convergence> {
   /** Finite everywhere. */
@@ -47,6 +59,7 @@ export interface StereoResult extends DisparityMap, Partial<Convergence> {
   /** The range that was searched, given or estimated. */
   minDisparity: number;
   maxDisparity: number;
+  pair: PairReport;
 }
 
 /** d = ax + by + c, where pixel centres are integers. */
@@ -80,7 +93,7 @@ export interface StereoRig extends Controls {
 }
 
 export interface PointCloudOptions extends Controls, CameraOptions {
-  /** An image of the depth's size, such as the left view. */
+  /** An image of the depth's shape, at any size, such as the left view. */
   color?: Image | undefined;
 }
 
@@ -101,7 +114,7 @@ const boundaryTypes = ['coplanar', 'hinge', 'occlusion'] as const;
 const inThrees = <T>(flat: ArrayLike<number>, make: (a: number, b: number, c: number) => T): T[] =>
   Array.from({ length: flat.length / 3 }, (_, i) => make(flat[3 * i], flat[3 * i + 1], flat[3 * i + 2]));
 
-/** Finds the disparity of each pixel in the left view of a rectified pair. */
+/** Finds the disparity of each pixel in the left view of a pair that is rectified, or nearly so. */
 export function stereo(
   left: Image,
   right: Image,
@@ -164,12 +177,12 @@ export async function toDepth(
   });
 }
 
-/** Back-projects a depth image. Pixels whose depth is 0, negative or not finite give no point. */
+/** Back-projects a depth image. Pixels whose depth is 0, negative, not finite or a 16-bit 65535 give no point. */
 export async function toPointCloud(
   depth: { readonly data: Float32Array | Uint16Array; readonly width: number; readonly height: number },
   options?: PointCloudOptions,
 ): Promise<PointCloud> {
-  const { depthPixels } = limits.stereo;
+  const { depthPixels, colorPixels } = limits.stereo;
   return call('stereo', 'toPointCloud', {
     depth: check.plane(check.typedArray('Float32Array', 'Uint16Array'), depthPixels)(depth, 'depth'),
     ...check.options(options, {
@@ -178,7 +191,7 @@ export async function toPointCloud(
       cx: check.number,
       cy: check.number,
       depthScale: check.number,
-      color: check.image(depthPixels),
+      color: check.image(colorPixels),
     }),
   });
 }

@@ -9,21 +9,23 @@ namespace {
 
 using namespace simd;
 
-constexpr int censusLimit = 16;
-constexpr int gradientLimit = 16;
-constexpr int colourLimit = 10;
+constexpr CostLimits limits{.census = 16, .gradient = 16, .colour = 9, .shade = 7};
 
 /// For a candidate that is blank or out of view: more than a true match costs, and less than a false one.
-constexpr int unseenCost = 28;
+constexpr int unseenCost = 29;
 
 }  // namespace
 
 CostRows::CostRows(const Pair& pair, DisparityRange range, Team& team)
     : range_(range),
       vectors_(divideUp(range.count(), 16)),
-      reversed_(pair.left.width() + 16 * vectors_, featureCount, 255) {
-  team.forEach(2,
-               [&](int i, int) { (i == 0 ? left_ : right_) = featuresOf(i == 0 ? pair.left : pair.right); });
+      reversed_(pair.left.width() + 16 * vectors_, featureCount, blankShade) {
+  team.forEach(2, [&](int i, int) {
+    Features& features = i == 0 ? left_ : right_;
+    features = featuresOf(i == 0 ? pair.left : pair.right);
+    addShade(features);
+  });
+  plainness_ = plainnessOf(left_);
   for (CostRow& row : raw_) row.resize(static_cast<size_t>(pair.left.width()) * vectors_);
   compareRow(0, raw_[0]);
 }
@@ -52,16 +54,16 @@ void CostRows::compareRow(int y, CostRow& costs) {
   for (int x = 0; x < width; ++x) {
     FeatureLanes left;
     for (int feature = 0; feature < featureCount; ++feature) left[feature] = splatByte(leftRow[feature][x]);
+    const U8x16 plainness = splatByte(plainness_(x, y));
     const uint8_t* candidates = reversed + (width - 1 - x);
     for (int k = 0; k < vectors; ++k, candidates += 16) {
       FeatureLanes right;
       for (int feature = 0; feature < featureCount; ++feature) {
         right[feature] = load<U8x16>(candidates + feature * stride);
       }
-      const CostParts parts = compare(left, support, right, {censusLimit, gradientLimit, colourLimit});
+      const CostParts parts = compare(left, support, plainness, right, limits);
       const U8x16 cost = parts.census + parts.census + parts.gradient + parts.colour;
-      const U8x16 unseen = left[Blank] | right[Blank];
-      *out++ = (cost & ~unseen) | (splatByte(unseenCost) & unseen);
+      *out++ = (cost & ~parts.isBlank) | (splatByte(unseenCost) & parts.isBlank);
     }
   }
 }

@@ -19,8 +19,8 @@ class CostRows {
   CostRows(const Pair& pair, DisparityRange range, Team& team);
 
   int vectorsPerPixel() const { return vectors_; }
-  const Bytes& leftBlank() const { return left_[Blank]; }
-  const Bytes& rightBlank() const { return right_[Blank]; }
+  const Bytes& leftShade() const { return left_[Shade]; }
+  const Bytes& rightShade() const { return right_[Shade]; }
 
   void next(CostRow& costs);
 
@@ -30,6 +30,7 @@ class CostRows {
 
   Features left_;
   Features right_;
+  Bytes plainness_;
   DisparityRange range_;
   int vectors_;
   int y_ = 0;

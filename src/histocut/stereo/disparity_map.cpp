@@ -8,7 +8,7 @@
 namespace histocut::matching {
 namespace {
 
-constexpr float crossTolerance = 1.5F;
+constexpr float crossTolerance = 1.4F;
 constexpr float speckleStep = 0.7F;
 
 /// Returns whether the row had anything to fill from.
@@ -51,7 +51,19 @@ void removeSpeckles(DisparityMap& disparity, int leastPixels) {
   }
 }
 
-void fillGaps(DisparityMap& disparity, float fallback) {
+DisparityMap halved(const DisparityMap& disparity) {
+  DisparityMap half(divideUp(disparity.width, 2), divideUp(disparity.height, 2), unknown);
+  for (int y = 0; y < disparity.height / 2; ++y) {
+    for (int x = 0; x < disparity.width / 2; ++x) {
+      const float first = disparity(2 * x, 2 * y);
+      const float last = disparity(2 * x + 1, 2 * y + 1);
+      if (std::abs(first - last) < 2) half(x, y) = (first + last) / 4;
+    }
+  }
+  return half;
+}
+
+DisparityMap filled(DisparityMap disparity, DisparityRange range) {
   const int width = disparity.width;
   int last = -1;
   for (int y = 0; y < disparity.height; ++y) {
@@ -62,8 +74,44 @@ void fillGaps(DisparityMap& disparity, float fallback) {
     }
     last = y;
   }
-  if (last < 0) return disparity.fill(disparity.bounds(), fallback);
-  for (int y = last + 1; y < disparity.height; ++y) std::copy_n(disparity.row(last), width, disparity.row(y));
+  if (last < 0) disparity.fill(disparity.bounds(), static_cast<float>(std::clamp(0, range.min, range.max)));
+  for (int y = last + 1; y < disparity.height && last >= 0; ++y)
+    std::copy_n(disparity.row(last), width, disparity.row(y));
+  return disparity;
+}
+
+DisparityMap withStepsOnEdges(const DisparityMap& disparity, const View& view, Team& team) {
+  constexpr int radius = 4;
+  constexpr float leastStep = 1.5F;
+  std::array<float, 3 * 255 + 1> weights{};
+  for (size_t i = 0; i < weights.size(); ++i) weights[i] = quickExp(static_cast<float>(i) / -30);
+  const auto voteFor = [&](int x, int y, float other) {
+    const float own = disparity(x, y);
+    const Rect window = Rect{x, y, x + 1, y + 1}.grown(radius).intersection(disparity.bounds());
+    float votes = 0;
+    for (int v = window.top; v < window.bottom; ++v) {
+      for (int u = window.left; u < window.right; ++u) {
+        int contrast = 0;
+        for (const Bytes& channel : view.colour) contrast += std::abs(channel(u, v) - channel(x, y));
+        votes += std::abs(disparity(u, v) - other) < std::abs(disparity(u, v) - own) ? weights[contrast]
+                                                                                     : -weights[contrast];
+      }
+    }
+    return votes;
+  };
+  DisparityMap result = disparity;
+  team.forEachRow(disparity.width, disparity.height, [&](int y) {
+    const float* const row = disparity.row(y);
+    const float* const above = disparity.row(std::max(y - 1, 0));
+    const float* const below = disparity.row(std::min(y + 1, disparity.height - 1));
+    for (int x = 1; x + 1 < disparity.width; ++x) {
+      const float low = std::min(std::min(row[x - 1], row[x + 1]), std::min(above[x], below[x]));
+      const float high = std::max(std::max(row[x - 1], row[x + 1]), std::max(above[x], below[x]));
+      const float other = row[x] - low > high - row[x] ? low : high;
+      if (std::abs(other - row[x]) > leastStep && voteFor(x, y, other) > 0) result(x, y) = other;
+    }
+  });
+  return result;
 }
 
 Bytes occlusionsOf(const DisparityMap& disparity, const Pair& pair) {

@@ -1,6 +1,7 @@
 #include "histocut/stereo/features.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "histocut/image/runs.hpp"
 
@@ -8,7 +9,8 @@ namespace histocut::matching {
 namespace {
 
 constexpr auto radius = 2;
-constexpr int steepest = 10;
+constexpr int steepest = 12;
+constexpr int deepestShade = 32;
 constexpr int side = 2 * radius + 1;
 
 void appendBit(int count, const uint8_t* centre, const uint8_t* neighbour, uint8_t* __restrict bits) {
@@ -21,7 +23,7 @@ void sobelRow(int count, const uint8_t* above, const uint8_t* row, const uint8_t
   for (int x = 0; x < count; ++x) {
     const auto sum = static_cast<int16_t>(above[x + 1] - above[x - 1] + 2 * (row[x + 1] - row[x - 1]) +
                                           below[x + 1] - below[x - 1]);
-    gradient[x] = 128 + std::clamp<int16_t>(static_cast<int16_t>(sum >> 1), -cap, cap);
+    gradient[x] = 128 + std::clamp<int16_t>(sum, -cap, cap);
   }
 }
 
@@ -32,6 +34,34 @@ Bytes withoutStripes(const Bytes& grey) {
       smooth(x, y) = (grey(x - 1, y) + 2 * grey(x, y) + grey(x + 1, y) + 2) / 4;
   }
   return smooth;
+}
+
+using Sums = Plane<uint16_t>;
+
+/// Sums over squares of 2 · Radius + 1 values, with the border repeated. They must fit 16 bits.
+template <int Radius>
+Sums boxSums(const Sums& values) {
+  const int width = values.width;
+  Sums sums(width, values.height);
+  std::vector<uint16_t> line(width + 2 * Radius);
+  uint16_t* const __restrict columns = line.data() + Radius;
+  const auto rowAt = [&](int y) { return values.row(std::clamp(y, 0, values.height - 1)); };
+  for (int y = -Radius - 1; y < Radius; ++y)
+    std::transform(columns, columns + width, rowAt(y), columns, std::plus());
+  for (int y = 0; y < values.height; ++y) {
+    const uint16_t* const entering = rowAt(y + Radius);
+    const uint16_t* const leaving = rowAt(y - Radius - 1);
+    for (int x = 0; x < width; ++x) columns[x] += entering[x] - leaving[x];
+    std::fill_n(columns - Radius, Radius, columns[0]);
+    std::fill_n(columns + width, Radius, columns[width - 1]);
+    uint16_t* const __restrict out = sums.row(y);
+    for (int x = 0; x < width; ++x) {
+      uint16_t sum = 0;
+      for (int i = -Radius; i <= Radius; ++i) sum += columns[x + i];
+      out[x] = sum;
+    }
+  }
+  return sums;
 }
 
 }  // namespace
@@ -53,6 +83,31 @@ Features featuresOf(const View& view) {
              &sharp(radius, y + radius + 1), features[Gradient].row(y));
   }
   return features;
+}
+
+void addShade(Features& features) {
+  Bytes& shade = features[Shade];
+  Sums brightness(shade.width, shade.height);
+  for (const Feature channel : {Red, Green, Blue})
+    std::ranges::transform(brightness.data, features[channel].data, brightness.data.begin(), std::plus());
+  const Sums near = boxSums<1>(brightness);
+  const Sums wide = boxSums<4>(brightness);
+  uint8_t* const __restrict out = shade.row(0);
+  const uint16_t* const nearSums = near.row(0);
+  const uint16_t* const wideSums = wide.row(0);
+  for (size_t i = 0, count = shade.data.size(); i < count; ++i)
+    out[i] |= 128 + std::clamp((9 * nearSums[i] - wideSums[i]) >> 5, -deepestShade, deepestShade);
+}
+
+Bytes plainnessOf(const Features& features) {
+  Bytes plainness = features[Gradient];
+  Sums slopes(plainness.width, plainness.height);
+  std::ranges::transform(plainness.data, slopes.data.begin(),
+                         [](uint8_t gradient) { return std::abs(gradient - 128); });
+  // It rises by 4 for each level by which the mean gradient of 9×9 pixels is below 6.
+  std::ranges::transform(boxSums<4>(slopes).data, plainness.data.begin(),
+                         [](uint16_t sum) { return std::clamp((478 - sum) * 50 >> 10, 0, plainest); });
+  return plainness;
 }
 
 Support supportOf(const View& view, int least) {

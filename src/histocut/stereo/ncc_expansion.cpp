@@ -94,6 +94,27 @@ std::vector<uint32_t> colourBins(const View& view, int bins) {
   return binOf;
 }
 
+/// For each disparity of the range, the bounds of the pixels whose half-size disparity is close to it.
+std::vector<Rect> areasNear(const DisparityMap& half, DisparityRange range, const Rect& bounds) {
+  constexpr int reach = 2;
+  constexpr int margin = 16;
+  std::vector<Rect> own(range.halved().count());
+  for (int y = 0; y < half.height; ++y) {
+    for (int x = 0; x < half.width; ++x) {
+      Rect& area = own[static_cast<int>(half(x, y)) - range.halved().min];
+      area = area.hull({2 * x, 2 * y, 2 * x + 2, 2 * y + 2});
+    }
+  }
+  std::vector<Rect> areas(range.count());
+  for (int i = 0; i < std::ssize(own); ++i) {
+    const int label = 2 * (range.halved().min + i) - range.min;
+    for (int near = std::max(label - reach, 0);
+         near <= std::min(label + reach, range.count() - 1) && !own[i].empty(); ++near)
+      areas[near] = areas[near].hull(own[i].grown(margin).intersection(bounds));
+  }
+  return areas;
+}
+
 }  // namespace
 
 StereoResult expandDisparities(const Pair& pair, DisparityRange range, const StereoOptions& options,
@@ -104,6 +125,15 @@ StereoResult expandDisparities(const Pair& pair, DisparityRange range, const Ste
   const int truncation = options.truncation.value_or(defaultTruncation);
   const double scale = resolution / std::max({dataWeight, smoothness, histogramWeight, 1e-9});
 
+  const Rect bounds = pair.left.bounds();
+  std::vector<Rect> areas;
+  if (bounds.area() > largePixels) {
+    areas = areasNear(
+        expandDisparities(shrunk(pair, 2), range.halved(), options, progress.part(0, 0.2)).disparity, range,
+        bounds);
+    progress = progress.part(0.2, 1);
+  }
+
   Correlation correlation(pair);
   const DataCosts data = [&](Label label, const Rect& area, std::span<Cost> costs) {
     correlation.write(range.min + label, area, static_cast<float>(-dataWeight * scale), costs);
@@ -113,11 +143,20 @@ StereoResult expandDisparities(const Pair& pair, DisparityRange range, const Ste
         return step * std::min(std::abs(a - b), truncation);
       });
   const SiteGraph graph = SiteGraph::grid(pair.left.width(), pair.left.height());
-  Labelling labelling = cheapestLabelling(graph, linear, range.count(), data, 3, progress.part(0, 0.05));
+  const DataCosts dataInAreas = [&](Label label, const Rect& area, std::span<Cost> costs) {
+    data(label, area, costs);
+    for (int y = 0, i = 0; y < area.bottom && !areas.empty(); ++y) {
+      for (int x = 0; x < area.right; ++x, ++i) costs[i] = areas[label].contains(x, y) ? costs[i] : forbidden;
+    }
+  };
+  Labelling labelling =
+      cheapestLabelling(graph, linear, range.count(), dataInAreas, 3, progress.part(0, 0.05));
   if (histogramWeight > 0)
     labelling.setHistogram(colourBins(pair.left, options.bins.value_or(16)), histogramWeight * scale);
-  const SweepOptions sweeps{
-      .maxSweeps = options.maxIterations.value_or(20), .tolerance = tolerance * dataWeight, .scale = scale};
+  const SweepOptions sweeps{.maxSweeps = options.maxIterations.value_or(20),
+                            .tolerance = tolerance * dataWeight,
+                            .scale = scale,
+                            .areas = areas};
   const Convergence convergence = expandAll(labelling, range.count(), data, sweeps, progress.part(0.05, 1));
 
   DisparityMap disparity(pair.left.width(), pair.left.height());

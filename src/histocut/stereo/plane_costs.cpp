@@ -15,22 +15,24 @@ using namespace simd;
 constexpr int leastSupport = 12;
 
 constexpr int censusCap = 12;
-constexpr int gradientCap = 6;
-constexpr int colourCap = 12;
-constexpr float censusWeight = 16;
-constexpr float gradientWeight = 32;
-constexpr float colourWeight = 13;
+constexpr int gradientCap = 8;
+constexpr int colourCap = 13;
+constexpr float censusWeight = 20;
+constexpr float gradientWeight = 20;
+constexpr float colourWeight = 14;
 
 /// What a hidden pixel costs beyond the matches around it, and what it costs to hide a surface that is seen.
-constexpr float hiddenCost = 90;
-constexpr float hidingCost = 30;
+constexpr float hiddenCost = 100;
+constexpr float hidingCost = 48;
+
+/// In pixels: how far the right view's map must differ for either to apply.
+constexpr float leastDepthMargin = 0.8F;
 
 /// For each pixel of distance from the anchor, up to the cap.
 constexpr float leastTrust = 5;
 constexpr float disagreementCap = 2;
 
-// What each pixel of roughness adds to the trust, to the hidden cost, and to the one pixel by which the right
-// view's map must differ.
+// What each pixel of roughness adds to the trust, to the hidden cost, and to that margin.
 constexpr float trustInRoughness = 400;
 constexpr float hiddenInRoughness = 400;
 constexpr float marginInRoughness = 5;
@@ -71,7 +73,7 @@ PlaneCosts::PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap
       anchor_(std::move(anchor)),
       range_(range),
       trust_(leastTrust + trustInRoughness * roughness),
-      depthMargin_(1 + marginInRoughness * roughness) {
+      depthMargin_(leastDepthMargin + marginInRoughness * roughness) {
   anchor_.data.resize(anchor_.data.size() + 16);
   team.forEach(phases + 1, [&](int task, int) {
     if (task == 0) {
@@ -123,8 +125,7 @@ inline PlaneCosts::Matches PlaneCosts::match(int x, int y, const Disparities& di
   for (int feature = 0; feature < featureCount; ++feature) ours[feature] = load<U8x16>(&left_[feature](x, y));
   const SupportLanes support{load<U8x16>(&support_[0](x, y)), load<U8x16>(&support_[1](x, y)),
                              load<U8x16>(&support_[2](x, y))};
-  const CostParts parts = compare(ours, support, theirs, {censusCap, gradientCap, colourCap});
-  const U8x16 blank = ours[Blank] | theirs[Blank];
+  const CostParts parts = compare(ours, support, U8x16{}, theirs, {censusCap, gradientCap, colourCap});
   for (int i = 0; i < 4; ++i) {
     const auto lanes = [i](const U8x16& bytes) {
       return loadBytesAsFloats(reinterpret_cast<const uint8_t*>(&bytes) + 4 * i);
@@ -134,7 +135,7 @@ inline PlaneCosts::Matches PlaneCosts::match(int x, int y, const Disparities& di
     // Unknown disparities fail both comparisons.
     const F32x4 nearerBy = seenThere[i] - disparities[i];
     matches.cost[i] = nearerBy < -depthMargin_ ? cost + hidingCost : cost;
-    matches.isHidden[i] |= (nearerBy > depthMargin_) | (lanes(blank) > 0);
+    matches.isHidden[i] |= (nearerBy > depthMargin_) | (lanes(parts.isBlank) > 0);
   }
   return matches;
 }
@@ -180,36 +181,57 @@ void PlaneCosts::calibrate(float margin) {
   }
 }
 
-std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const {
+inline std::array<I32x4, 4> PlaneCosts::costsAt(int x, int y, const Disparities& disparities) const {
+  const Matches matches = match(x, y, disparities);
+  const auto anchors = load<Disparities>(&anchor_(x, y));
+  const float* const hiddenCosts = hiddenCosts_.row(y / blockSide);
+  std::array<I32x4, 4> costs;
+  for (int i = 0; i < 4; ++i) {
+    const unsigned column = x + 4 * i;
+    const F32x4 hidden = I32x4{0, 1, 2, 3} < static_cast<int>(blockSide - column % blockSide)
+                             ? F32x4{} + hiddenCosts[column / blockSide]
+                             : F32x4{} + hiddenCosts[(column + 3) / blockSide];
+    const F32x4 error = anchors[i] - disparities[i];
+    const F32x4 disagreement = min(F32x4{} + disagreementCap, max(error, -error));
+    costs[i] = __builtin_convertvector(
+        (matches.isHidden[i] ? hidden : matches.cost[i]) + trust_ * disagreement, I32x4);
+  }
+  return costs;
+}
+
+std::span<Cost> PlaneCosts::of(const DisparityPlane& plane, const Rect& area, const uint8_t* isOpen,
+                               int stride, std::vector<Cost>& room) const {
   const auto size = static_cast<size_t>(area.area());
   // Each row is written in whole groups of sixteen, and the next overwrites what is too much.
   if (room.size() < size + 16) room.resize(size + 16);
   for (int y = area.top; y < area.bottom; ++y) {
     const float rowDisparity = plane.at(0, static_cast<float>(y));
-    const float* const hiddenCosts = hiddenCosts_.row(y / blockSide);
     Cost* out = &room[(y - area.top) * area.width()];
     for (int x = area.left; x < area.right; x += 16) {
+      const uint8_t* const marks = isOpen + (y - area.top) * stride + (x - area.left);
+      if (!anyLane(load<U8x16>(marks))) {
+        out = std::fill_n(out, 16, forbidden);
+        continue;
+      }
       Disparities disparities;
       for (int i = 0; i < 4; ++i) {
         const F32x4 columns = F32x4{0, 1, 2, 3} + static_cast<float>(x + 4 * i);
         disparities[i] = clamp(plane.a * columns + rowDisparity, static_cast<float>(range_.min),
                                static_cast<float>(range_.max));
       }
-      const Matches matches = match(x, y, disparities);
-      const auto anchors = load<Disparities>(&anchor_(x, y));
-      for (int i = 0; i < 4; ++i, out += 4) {
-        const unsigned column = x + 4 * i;
-        const F32x4 hidden = I32x4{0, 1, 2, 3} < static_cast<int>(blockSide - column % blockSide)
-                                 ? F32x4{} + hiddenCosts[column / blockSide]
-                                 : F32x4{} + hiddenCosts[(column + 3) / blockSide];
-        const F32x4 error = anchors[i] - disparities[i];
-        const F32x4 disagreement = min(F32x4{} + disagreementCap, max(error, -error));
-        store(out, __builtin_convertvector(
-                       (matches.isHidden[i] ? hidden : matches.cost[i]) + trust_ * disagreement, I32x4));
-      }
+      const auto costs = costsAt(x, y, disparities);
+      for (int i = 0; i < 4; ++i, out += 4)
+        store(out, loadBytesAsFloats(marks + 4 * i) > 0 ? costs[i] : I32x4{} + forbidden);
     }
   }
   return {room.data(), size};
+}
+
+void PlaneCosts::ofAnchor(int y, Cost* costs) const {
+  for (int x = 0; x < anchor_.width; x += 16) {
+    const auto values = std::bit_cast<std::array<Cost, 16>>(costsAt(x, y, load<Disparities>(&anchor_(x, y))));
+    std::copy_n(values.begin(), std::min(16, anchor_.width - x), costs + x);
+  }
 }
 
 }  // namespace histocut::matching

@@ -21,8 +21,13 @@ class PlaneCosts {
   PlaneCosts(const Pair& pair, const DisparityMaps& maps, DisparityMap anchor, DisparityRange range,
              float roughness, Team& team);
 
-  /// Over `area`, row by row. The costs are kept in `room`, which grows as needed.
-  std::span<Cost> of(const DisparityPlane& plane, const Rect& area, std::vector<Cost>& room) const;
+  /// Over `area`, row by row, and `forbidden` where `isOpen` is 0. That has rows of `stride` bytes, and 16 to
+  /// spare at its end. The costs are kept in `room`, which grows as needed.
+  std::span<Cost> of(const DisparityPlane& plane, const Rect& area, const uint8_t* isOpen, int stride,
+                     std::vector<Cost>& room) const;
+
+  /// The costs of the anchor along a row.
+  void ofAnchor(int y, Cost* costs) const;
 
  private:
   static constexpr int phases = 4;
@@ -38,6 +43,7 @@ class PlaneCosts {
 
   Disparities measuredAt(int x, int y) const;
   Matches match(int x, int y, const Disparities& disparities) const;
+  std::array<simd::I32x4, 4> costsAt(int x, int y, const Disparities& disparities) const;
   void calibrate(float margin);
 
   Features left_;

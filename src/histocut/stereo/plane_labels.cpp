@@ -7,7 +7,7 @@ namespace histocut::matching {
 namespace {
 
 /// In pixels. Roughness is how far the noise of the semi-global result exceeds that of a clean pair.
-constexpr float cleanNoise = 0.15F;
+constexpr float cleanNoise = 0.22F;
 
 /// Planes closer than this at a pixel are not told apart there.
 constexpr float leastAlike = 0.1F;
@@ -18,28 +18,21 @@ constexpr double energyScale = 500;
 
 }  // namespace
 
-PlaneLabels::PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range,
-                         const Superpixels& superpixels, const SlantedPlanes& start, double smoothness,
-                         Team& team)
+PlaneLabels::PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range, PlaneMap start,
+                         double smoothness, Team& team)
     : team_(team),
       roughness_(std::max(start.noise - cleanNoise, 0.0F)),
-      planes_(start.planes),
-      labels_(superpixels.index),
+      planes_(std::move(start.planes)),
+      labels_(std::move(start.labels)),
       presentCosts_(labels_.width, labels_.height),
       costs_(pair, maps, render(labels_.data, planes_, labels_.bounds(), range), range, roughness_, team),
       graph_(SiteGraph::grid(labels_.width, labels_.height)),
       smoothness_(pair.left, planes_, smoothness),
       scratch_(team.size()) {
-  const std::vector<Rect> areas = extents();
-  team.forEach(superpixels.count, [&](Label label, int member) {
-    const Rect& area = areas[label];
-    const Cost* cost = costs_.of(planes_[label], area, scratch_[member].costs).data();
-    for (int y = area.top; y < area.bottom; ++y) {
-      for (int x = area.left; x < area.right; ++x, ++cost) {
-        if (superpixels.index(x, y) == label) assign(x, y, label, *cost);
-      }
-    }
-  });
+  for (int y = 0, site = 0; y < labels_.height; ++y) {
+    for (int x = 0; x < labels_.width; ++x, ++site) smoothness_.setLabel(site, labels_.data[site]);
+  }
+  team.forEachRow(labels_.width, labels_.height, [&](int y) { costs_.ofAnchor(y, presentCosts_.row(y)); });
 }
 
 std::vector<Rect> PlaneLabels::extents() const {
@@ -65,11 +58,14 @@ void PlaneLabels::assign(int x, int y, Label label, Cost cost) {
   smoothness_.setLabel(y * labels_.width + x, label);
 }
 
-void PlaneLabels::offer(Label label, const Rect& area, int member) {
-  auto& [room, move] = scratch_[member];
-  const std::span<Cost> costs = costs_.of(planes_[label], area, room);
-  if (!smoothness_.forbidAlike(planes_[label], area, leastAlike + alikeInRoughness * roughness_, costs))
-    return;
+void PlaneLabels::offer(Label label, const Rect& offered, int member) {
+  auto& [isOpen, room, move] = scratch_[member];
+  if (std::ssize(isOpen) < offered.area() + 16) isOpen.resize(offered.area() + 16);
+  const Rect area = smoothness_.markUnlike(planes_[label], offered,
+                                           leastAlike + alikeInRoughness * roughness_, isOpen.data());
+  if (area.empty()) return;
+  const uint8_t* const marks = &isOpen[(area.top - offered.top) * offered.width() + area.left - offered.left];
+  const std::span<Cost> costs = costs_.of(planes_[label], area, marks, offered.width(), room);
   move.build(graph_, smoothness_, labels_.data, presentCosts_.data, label, area, costs);
   // The smallest best move is empty unless it lowers the energy.
   for (const int32_t node : move.solve()) {
@@ -82,6 +78,28 @@ void PlaneLabels::offer(Label label, const Rect& area, int member) {
 void PlaneLabels::offer(Label label, const DisparityPlane& plane, const Rect& area, int member) {
   planes_[label] = plane;
   offer(label, area, member);
+}
+
+void PlaneLabels::replace(Label label, const DisparityPlane& plane, const Rect& extent, int member) {
+  auto& [isOpen, room, move] = scratch_[member];
+  if (std::ssize(isOpen) < extent.area() + 16) isOpen.resize(extent.area() + 16);
+  const auto forEachPixel = [&](auto visit) {
+    for (int y = extent.top, i = 0; y < extent.bottom; ++y) {
+      for (int x = extent.left; x < extent.right; ++x, ++i) visit(x, y, i);
+    }
+  };
+  forEachPixel([&](int x, int y, int i) { isOpen[i] = labels_(x, y) == label; });
+  const std::span<Cost> costs = costs_.of(plane, extent, isOpen.data(), extent.width(), room);
+  int64_t rise = 0;
+  forEachPixel([&](int x, int y, int i) {
+    if (labels_(x, y) == label)
+      rise += costs[i] - presentCosts_(x, y) + smoothness_.riseAround(labels_, x, y, plane);
+  });
+  if (rise >= 0) return;
+  planes_[label] = plane;
+  forEachPixel([&](int x, int y, int i) {
+    if (labels_(x, y) == label) assign(x, y, label, costs[i]);
+  });
 }
 
 Energy PlaneLabels::energy() const {

@@ -9,16 +9,25 @@
 
 namespace histocut::matching {
 
+/// A plane of disparity for each pixel.
+struct PlaneMap {
+  Plane<Label> labels;
+  std::vector<DisparityPlane> planes;
+  float noise = 0;  ///< How far measured disparities typically lie from their planes.
+};
+
 /// A plane for each pixel, and the α-expansions that change them. Unlike a Labelling it keeps nothing that
 /// spans the image, so moves whose areas do not touch may run at once.
 class PlaneLabels {
  public:
-  /// Each pixel starts on its superpixel's plane.
-  PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range,
-              const Superpixels& superpixels, const SlantedPlanes& start, double smoothness, Team& team);
+  PlaneLabels(const Pair& pair, const DisparityMaps& maps, DisparityRange range, PlaneMap start,
+              double smoothness, Team& team);
 
   const Plane<Label>& labels() const { return labels_; }
   const std::vector<DisparityPlane>& planes() const { return planes_; }
+
+  /// How much noisier the pair is than a clean one, in pixels of disparity.
+  float roughness() const { return roughness_; }
 
   /// The bounding box of each label's pixels.
   std::vector<Rect> extents() const;
@@ -32,10 +41,14 @@ class PlaneLabels {
   /// The same for a label that no pixel has yet.
   void offer(Label label, const DisparityPlane& plane, const Rect& area, int member);
 
+  /// Gives a label another plane if that lowers the energy. `extent` holds its pixels.
+  void replace(Label label, const DisparityPlane& plane, const Rect& extent, int member);
+
   Energy energy() const;
 
  private:
   struct Scratch {
+    std::vector<uint8_t> isOpen;
     std::vector<Cost> costs;
     GridExpansion<Cost> move;
   };

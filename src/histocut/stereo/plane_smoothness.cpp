@@ -4,18 +4,19 @@
 #include <cmath>
 
 #include "histocut/core/math.hpp"
+#include "histocut/core/simd_lanes.hpp"
 
 namespace histocut::matching {
 namespace {
 
 /// A gap's weight falls exponentially with the contrast, from the first of these to the second.
-constexpr double flatWeight = 900;
-constexpr double edgeWeight = 20;
-constexpr double contrastScale = 13;
+constexpr double flatWeight = 810;
+constexpr double edgeWeight = 11;
+constexpr double contrastScale = 11;
 
 /// In pixels of disparity: where the cost stops growing, and what any change of plane counts as.
-constexpr float greatestGap = 1.2F;
-constexpr float creaseGap = 0.2F;
+constexpr float greatestGap = 1.25F;
+constexpr float creaseGap = 0.17F;
 
 inline Cost costOfGap(float weight, float first, float second, bool differ) {
   return static_cast<Cost>(weight * std::min(std::abs(first - second) + creaseGap, greatestGap)) &
@@ -28,9 +29,9 @@ PlaneSmoothness::PlaneSmoothness(const View& view, const std::vector<DisparityPl
     : planes_(planes),
       width_(view.width()),
       siteCount_(view.width() * view.height()),
-      a_(siteCount_),
-      b_(siteCount_),
-      c_(siteCount_) {
+      a_(siteCount_ + 4),
+      b_(siteCount_ + 4),
+      c_(siteCount_ + 4) {
   std::array<float, 256> table{};
   for (int contrast = 0; contrast < 256; ++contrast) {
     table[contrast] = static_cast<float>(
@@ -49,25 +50,52 @@ void PlaneSmoothness::setLabel(Site site, Label label) {
   c_[site] = planes_[label].c;
 }
 
-bool PlaneSmoothness::forbidAlike(const DisparityPlane& plane, const Rect& area, float tolerance,
-                                  std::span<Cost> costs) const {
+Rect PlaneSmoothness::markUnlike(const DisparityPlane& plane, const Rect& area, float tolerance,
+                                 uint8_t* isOpen) const {
+  using namespace simd;
   const DisparityPlane offer = plane;
   const int count = area.width();
-  const int left = area.left;
-  int alike = 0;
-  for (int y = area.top; y < area.bottom; ++y) {
-    const float* const a = &a_[y * width_ + left];
-    const float* const b = &b_[y * width_ + left];
-    const float* const c = &c_[y * width_ + left];
-    Cost* const __restrict row = &costs[(y - area.top) * count];
-    for (int i = 0; i < count; ++i) {
-      const DisparityPlane gap{a[i] - offer.a, b[i] - offer.b, c[i] - offer.c};
-      const bool isAlike = std::abs(gap.at(static_cast<float>(left + i), static_cast<float>(y))) < tolerance;
-      row[i] = std::max(row[i], forbidden & -static_cast<Cost>(isAlike));
-      alike += isAlike;
+  Rect hull;
+  for (int y = area.top; y < area.bottom; ++y, isOpen += count) {
+    const Site start = y * width_ + area.left;
+    int first = count;
+    int last = 0;
+    for (int i = 0; i < count; i += 4) {
+      const auto less = [&](const std::vector<float>& own, float offered) {
+        return load<F32x4>(&own[start + i]) - offered;
+      };
+      const F32x4 gap = less(a_, offer.a) * (F32x4{0, 1, 2, 3} + static_cast<float>(area.left + i)) +
+                        (less(b_, offer.b) * static_cast<float>(y) + less(c_, offer.c));
+      const auto isUnlike = U8x16((max(gap, -gap) >= tolerance) & (I32x4{0, 1, 2, 3} < count - i));
+      const auto marks = std::bit_cast<uint32_t>(__builtin_shufflevector(isUnlike, isUnlike, 0, 4, 8, 12));
+      store(isOpen + i, marks);
+      if (marks == 0) continue;
+      first = std::min(first, i + std::countr_zero(marks) / 8);
+      last = i + 4 - std::countl_zero(marks) / 8;
     }
+    hull = hull.hull({area.left + first, y, area.left + last, y + 1});
   }
-  return alike < area.area();
+  return hull;
+}
+
+Cost PlaneSmoothness::riseAround(const Plane<Label>& labels, int x, int y,
+                                 const DisparityPlane& plane) const {
+  Cost rise = 0;
+  const Label own = labels(x, y);
+  const auto visit = [&](int u, int v) {
+    if (!labels.bounds().contains(u, v) || labels(u, v) == own) return;
+    const float weight = weights_[(v != y ? siteCount_ : 0) + std::min(v, y) * width_ + std::min(u, x)];
+    const auto at = [&](const DisparityPlane& any) {
+      return any.at(static_cast<float>(x + u) / 2, static_cast<float>(y + v) / 2);
+    };
+    const float other = at(planes_[labels(u, v)]);
+    rise += costOfGap(weight, at(plane), other, true) - costOfGap(weight, at(planes_[own]), other, true);
+  };
+  visit(x - 1, y);
+  visit(x + 1, y);
+  visit(x, y - 1);
+  visit(x, y + 1);
+  return rise;
 }
 
 std::array<float, 2> PlaneSmoothness::midpointOf(const Edge& edge) const {

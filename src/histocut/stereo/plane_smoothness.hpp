@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "histocut/core/plane.hpp"
 #include "histocut/energy/costs.hpp"
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
@@ -19,10 +20,13 @@ class PlaneSmoothness final : public Pairwise {
   /// Must hear of every pixel's label, and of each change.
   void setLabel(Site site, Label label);
 
-  /// Forbids `plane` to the pixels of `area` whose own plane is within `tolerance` of it. They have little to
-  /// gain, and deciding between nearly equal costs is most of a cut's work. Returns whether any are left.
-  bool forbidAlike(const DisparityPlane& plane, const Rect& area, float tolerance,
-                   std::span<Cost> costs) const;
+  /// Marks in `isOpen`, row by row, the pixels of `area` whose own plane is at least `tolerance` from
+  /// `plane`. The others have little to gain, and deciding between nearly equal costs is most of a cut's
+  /// work. Returns the bounds of the marked pixels.
+  Rect markUnlike(const DisparityPlane& plane, const Rect& area, float tolerance, uint8_t* isOpen) const;
+
+  /// What the edges between a pixel and those of other labels would cost more if its label had `plane`.
+  Cost riseAround(const Plane<Label>& labels, int x, int y, const DisparityPlane& plane) const;
 
   Cost cost(const Edge& edge, Label first, Label second) const override;
   void expansionCosts(Edge start, int count, const Label* labels, Label alpha, Cost* now, Cost* firstMoved,

@@ -21,7 +21,7 @@ constexpr float greatestResidual = 40;
 /// Smaller corrections are dropped, so that a well-registered pair is not resampled; those twice as large are
 /// made in full. In rows of the small copy, and in levels.
 constexpr float negligibleShift = 0.05F;
-constexpr float negligibleOffset = 1.5F;
+constexpr float negligibleOffset = 0.9F;
 
 /// Central differences understate sharp edges, which overstates the shift.
 constexpr float shiftGain = 0.9F;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "histocut/core/math.hpp"
+#include "histocut/image/pyramid.hpp"
 #include "histocut/stereo/cost_rows.hpp"
 
 namespace histocut::matching {
@@ -12,13 +13,17 @@ namespace {
 
 using namespace simd;
 
-constexpr int stepPenalty = 8;
-constexpr int jumpPenalty = 110;
+constexpr int stepPenalty = 10;
+constexpr int jumpPenalty = 85;
 constexpr int leastJumpPenalty = 14;
-constexpr int halvingContrast = 18;
+constexpr int halvingContrast = 19;
 
 constexpr int stripRows = 48;
 constexpr int runUpRows = 16;
+
+/// Of a large pair. A patch of the half-size map widens its tile's range if it has this many pixels.
+constexpr int tileSide = 352;
+constexpr int leastCoarsePatch = 30;
 
 /// With larger strips than this, threads are not worth the memory of several.
 constexpr int64_t maxStripBytes = 64'000'000;
@@ -123,7 +128,7 @@ class Chooser {
   Chooser(const CostRows& volume, DisparityRange range)
       : volume_(volume),
         range_(range),
-        winners_(volume.leftBlank().width),
+        winners_(volume.leftShade().width),
         claims_(winners_.size()),
         totals_(volume.vectorsPerPixel()) {}
 
@@ -139,11 +144,12 @@ class Chooser {
       const int match = x - best.disparity;
       if (match >= 0 && match < width && best.cost <= claims_[match].cost) claims_[match] = best;
     }
-    const uint8_t* const leftBlank = volume_.leftBlank().row(y);
-    const uint8_t* const rightBlank = volume_.rightBlank().row(y);
+    const uint8_t* const leftShade = volume_.leftShade().row(y);
+    const uint8_t* const rightShade = volume_.rightShade().row(y);
     for (int x = 0; x < width; ++x) {
       const int match = x - winners_[x];
-      const bool isSeen = match >= 0 && match < width && (leftBlank[x] | rightBlank[match]) == 0;
+      const bool isSeen =
+          match >= 0 && match < width && std::max(leftShade[x], rightShade[match]) != blankShade;
       if (!isSeen || std::abs(claims_[match].disparity - winners_[x]) > 1) disparity[x] = unknown;
     }
   }
@@ -190,10 +196,8 @@ class Chooser {
   CostRow totals_;
 };
 
-}  // namespace
-
-DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team,
-                               Progress progress) {
+DisparityMap matchWhole(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                        Progress progress) {
   const int height = pair.left.height();
   const Penalties penalties(pair.left, smoothness);
   CostRows volume(pair, range, team);
@@ -234,6 +238,66 @@ DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double sm
     }
   };
   team.forEachInOrder(divideUp(height, stripRows) * StageCount, needs, work, {progress, StageCount});
+  return disparity;
+}
+
+/// The part of `range` near the disparities that a half-size map has in an area. All of it if those are few.
+DisparityRange rangeNear(const DisparityMap& coarse, const Rect& area, DisparityRange range) {
+  constexpr int margin = 4;
+  const Rect part = atLevel(area, 1);
+  auto low = static_cast<float>(range.max);
+  auto high = static_cast<float>(range.min);
+  int64_t known = 0;
+  for (int y = part.top; y < part.bottom; ++y) {
+    for (int x = part.left; x < part.right; ++x) {
+      if (!isKnown(coarse(x, y))) continue;
+      low = std::min(low, 2 * coarse(x, y));
+      high = std::max(high, 2 * coarse(x, y));
+      ++known;
+    }
+  }
+  if (4 * known < part.area()) return range;
+  return {std::max(range.min, roundTo(low) - margin), std::min(range.max, roundTo(high) + margin)};
+}
+
+/// Matches one tile of the left view over the disparities that the half-size map has around it.
+void matchTile(const Pair& pair, DisparityRange whole, double smoothness, const DisparityMap& coarse,
+               const Rect& tile, DisparityMap& disparity) {
+  const Rect around = tile.grown(runUpRows).intersection(disparity.bounds());
+  const DisparityRange range = rangeNear(coarse, around, whole);
+  // The right view's part is moved by the least disparity, and both reach as far as the matches do.
+  const int shift = std::clamp(0, range.min, range.max);
+  const Rect area = disparity.bounds().intersection(
+      {around.left - (range.max - shift), around.top, around.right + (shift - range.min), around.bottom});
+  Team alone(1);
+  const DisparityMap part =
+      matchWhole({cropped(pair.left, area), cropped(pair.right, area.shifted(-shift, 0))},
+                 {range.min - shift, range.max - shift}, smoothness, alone, {});
+  for (int y = tile.top; y < tile.bottom; ++y) {
+    for (int x = tile.left; x < tile.right; ++x)
+      disparity(x, y) = part(x - area.left, y - area.top) + static_cast<float>(shift);
+  }
+}
+
+}  // namespace
+
+DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                               Progress progress) {
+  const Rect bounds = pair.left.bounds();
+  if (bounds.area() <= largePixels || range.count() <= 48)
+    return matchWhole(pair, range, smoothness, team, progress);
+  DisparityMap coarse =
+      matchSemiGlobally(shrunk(pair, 2), range.halved(), smoothness, team, progress.part(0, 0.25));
+  removeSpeckles(coarse, leastCoarsePatch);
+  const int columns = std::max(1, bounds.width() / std::max(tileSide, 3 * range.count()));
+  const int width = divideUp(bounds.width(), columns);
+  DisparityMap disparity(bounds.width(), bounds.height());
+  const auto work = [&](int i, int) {
+    const Rect tile =
+        Rect{0, 0, width, tileSide}.shifted(i % columns * width, i / columns * tileSide).intersection(bounds);
+    if (!tile.empty()) matchTile(pair, range, smoothness, coarse, tile, disparity);
+  };
+  team.forEach(columns * divideUp(bounds.height(), tileSide), work, {progress.part(0.25, 1)});
   return disparity;
 }
 

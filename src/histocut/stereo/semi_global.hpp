@@ -11,7 +11,9 @@ namespace histocut::matching {
 /// (Facciolo, de Franchis and Meinhardt 2015). A pixel is unknown if its match is blank, out of view, or
 /// better claimed by another. `smoothness` scales the penalties.
 ///
-/// Only a strip of the cost volume is held: the upward sweeps start a few rows below each strip.
+/// Only a strip of the cost volume is held: the upward sweeps start a few rows below each strip. A large
+/// pair is matched at half its size first, and then in tiles, each over the disparities that were found
+/// there.
 DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team,
                                Progress progress);
 

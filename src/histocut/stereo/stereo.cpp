@@ -7,11 +7,13 @@
 #include "histocut/core/math.hpp"
 #include "histocut/image/median.hpp"
 #include "histocut/stereo/ncc_expansion.hpp"
-#include "histocut/stereo/plane_moves.hpp"
+#include "histocut/stereo/pixel_planes.hpp"
 #include "histocut/stereo/registration.hpp"
+#include "histocut/stereo/search_range.hpp"
 #include "histocut/stereo/semi_global.hpp"
 #include "histocut/stereo/slanted_planes.hpp"
 #include "histocut/stereo/survey.hpp"
+#include "histocut/views/warp.hpp"
 
 namespace histocut {
 namespace {
@@ -19,8 +21,10 @@ namespace {
 using namespace matching;
 
 constexpr int speckleSize = 100;
-constexpr int reliableSize = 40;
-constexpr int segmentCount = 2000;
+constexpr int reliableSize = 30;
+
+/// With no planes to smooth it afterwards, the semi-global map needs higher penalties.
+constexpr double quickSmoothness = 1.3;
 
 /// Floats hold every whole disparity up to here.
 constexpr int maxMagnitude = 1 << 24;
@@ -76,14 +80,10 @@ void requireRoom(int width, DisparityRange range) {
         ", so narrow the range or shrink the views"});
 }
 
-DisparityMap filled(DisparityMap disparity, DisparityRange range) {
-  fillGaps(disparity, static_cast<float>(std::clamp(0, range.min, range.max)));
-  return disparity;
-}
-
 StereoResult matchQuickly(const Pair& pair, DisparityRange range, const StereoOptions& options, Team& team,
                           Progress progress) {
-  DisparityMap disparity = matchSemiGlobally(pair, range, options.smoothness.value_or(1), team, progress);
+  DisparityMap disparity =
+      matchSemiGlobally(pair, range, quickSmoothness * options.smoothness.value_or(1), team, progress);
   removeSpeckles(disparity, speckleSize);
   return {medianOf(filled(disparity, range)), gapsOf(disparity), range};
 }
@@ -94,10 +94,6 @@ DisparityMaps matchReliably(Pair& pair, DisparityRange range, Team& team, Progre
   DisparityMaps maps = matchBothWays(pair, range, 1, team, progress.part(0.1, 1));
   team.forEach(2, [&](int i, int) { removeSpeckles(i == 0 ? maps.left : maps.right, reliableSize); });
   return maps;
-}
-
-int defaultSegmentSize(const Rect& bounds) {
-  return std::max(8, roundTo(std::sqrt(static_cast<double>(bounds.area()) / segmentCount)));
 }
 
 DisparityMap givenDisparity(std::span<const float> values, const Rect& bounds) {
@@ -125,7 +121,7 @@ StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions&
                                     : matchReliably(pair, range, team, progress.part(0, 0.6)).left;
   if (options.initialDisparity) range = covering(range, measured, options);
   const Superpixels superpixels =
-      findSuperpixels(pair.left, measured, options.segmentSize.value_or(defaultSegmentSize(bounds)), team,
+      findSuperpixels(pair.left, measured, options.segmentSize.value_or(usualSegmentSide(bounds)), team,
                       progress.part(0.6, 0.8));
   SlantedSettings settings{{options.dataWeight.value_or(1), options.smoothness.value_or(1),
                             options.colorWeight.value_or(1), options.junctionWeight.value_or(1)},
@@ -147,12 +143,8 @@ StereoResult matchSlanted(Pair& pair, DisparityRange range, const StereoOptions&
 
 StereoResult matchAccurately(Pair& pair, DisparityRange range, const StereoOptions& options, Team& team,
                              Progress progress) {
-  const DisparityMaps maps = matchReliably(pair, range, team, progress.part(0, 0.15));
-  const Superpixels superpixels = findSuperpixels(
-      pair.left, maps.left, defaultSegmentSize(pair.left.bounds()), team, progress.part(0.15, 0.2));
-  const SlantedPlanes fit = fitSlantedPlanes(superpixels, pair.left, maps.left, filled(maps.left, range), {},
-                                             team, progress.part(0.2, 0.25));
-  return expandPlanes(pair, maps, range, superpixels, fit, options, team, progress.part(0.25, 1));
+  const DisparityMaps maps = matchReliably(pair, range, team, progress.part(0, 0.3));
+  return expandPlanes(pair, maps, range, options, team, progress.part(0.3, 1));
 }
 
 }  // namespace
@@ -164,18 +156,24 @@ StereoResult stereo(const ImageView& left, const ImageView& right, const StereoO
   const Progress progress(options.onProgress);
   progress.report(0);
 
-  Pair pair = pairOf(left, right);
-  const Survey survey = surveyPair(pair, options);
-  correct(pair, survey);
-  const DisparityRange range = resolveRange(pair, options, team);
+  // A caller who brings the disparities needs no match between the views.
+  const Survey survey = options.initialDisparity ? Survey{} : surveyPair(left, right, options, team);
+  progress.report(0.01);
+  const bool isMoved = survey.report.misalignment > 0;
+  const Image moved =
+      isMoved ? warped(right, survey.report.correction, right.width, right.height, team, {}) : Image{};
+  const ImageView aligned = isMoved ? moved.view() : right;
+  Pair pair = pairOf(left, aligned);
+  equaliseExposure(pair, survey.matches);
+  const DisparityRange range = resolveRange(pair, survey, options, team);
   requireRoom(left.width, range);
 
   const Progress solving = progress.part(0.02, 0.99);
   StereoResult result = [&] {
     switch (options.method) {
       case StereoMethod::Expansion:
-        // The published energy is of the pixels as given.
-        pair = pairOf(left, right);
+        // The published energy is of the colours as given.
+        pair = pairOf(left, aligned);
         return expandDisparities(pair, range, options, solving);
       case StereoMethod::Sgm:
         return matchQuickly(pair, range, options, team, solving);
@@ -185,6 +183,7 @@ StereoResult stereo(const ImageView& left, const ImageView& right, const StereoO
         return matchAccurately(pair, range, options, team, solving);
     }
   }();
+  result.pair = survey.report;
   progress.report(1);
   return result;
 }

@@ -10,6 +10,7 @@
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
 #include "histocut/core/progress.hpp"
+#include "histocut/geometry/homography.hpp"
 
 /// Disparity from a rectified pair: x_left − x_right for each pixel of the left view.
 namespace histocut {
@@ -60,6 +61,9 @@ struct DisparityRange {
   int max = 0;
 
   int count() const { return max - min + 1; }
+
+  /// The range that covers this one in a pair of half the size.
+  DisparityRange halved() const { return {min >> 1, (max + 1) >> 1}; }
 };
 
 /// d = a x + b y + c, where pixel centres are integers.
@@ -78,6 +82,14 @@ struct SegmentBoundary {
   BoundaryType type;
 };
 
+/// What sparse matches showed about a pair.
+struct PairReport {
+  int matches = 0;          ///< How many. With none, as on a flat or repetitive pair, the rest is unchecked.
+  bool swapped = false;     ///< Whether the right view seems to have been given first.
+  double misalignment = 0;  ///< The rows by which `correction` moves the right view; 0 if it does not.
+  Homography correction{};  ///< From the right view's pixels to the ones that the disparities refer to.
+};
+
 struct StereoResult {
   Plane<float> disparity;                    ///< Finite everywhere, and within `range`.
   Plane<uint8_t> occluded;                   ///< 1 where the value was inferred and not matched.
@@ -88,10 +100,13 @@ struct StereoResult {
   Plane<uint32_t> segments{};
   std::vector<DisparityPlane> planes{};
   std::vector<SegmentBoundary> boundaries{};
+
+  PairReport pair{};
 };
 
-/// Rejects views of different sizes, views whose rows are out of alignment, and views that are swapped if the
-/// given range cannot hold their disparities. Transparent pixels are not matched.
+/// A right view that is shifted, rolled or zoomed a little is corrected. Rejects views of different sizes,
+/// views of different scenes, views that need `rectify`, and views that are swapped if the given range cannot
+/// hold their disparities. Transparent pixels and black borders are not matched.
 StereoResult stereo(const ImageView& left, const ImageView& right, const StereoOptions& options = {});
 
 }  // namespace histocut

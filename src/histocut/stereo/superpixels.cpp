@@ -171,6 +171,10 @@ std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,
   return samples;
 }
 
+int usualSegmentSide(const Rect& bounds) {
+  return std::max(8, roundTo(std::sqrt(static_cast<double>(bounds.area()) / 2000)));
+}
+
 Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team,
                             Progress progress) {
   Clustering clustering(view, disparity, side);

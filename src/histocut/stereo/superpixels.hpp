@@ -16,6 +16,9 @@ struct Superpixels {
   int side = 0;  ///< Of a typical one, in pixels.
 };
 
+/// The side that gives about 2,000 superpixels.
+int usualSegmentSide(const Rect& bounds);
+
 /// SLIC (Achanta et al. 2012) over colour, position and the distance from each cluster's plane of disparity.
 Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int side, Team& team,
                             Progress progress);

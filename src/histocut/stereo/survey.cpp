@@ -5,69 +5,167 @@
 
 #include "histocut/core/error.hpp"
 #include "histocut/core/math.hpp"
-#include "histocut/core/order.hpp"
-#include "histocut/stereo/landmarks.hpp"
-#include "histocut/stereo/semi_global.hpp"
+#include "histocut/fit/epipolar.hpp"
+#include "histocut/views/match_statistics.hpp"
+#include "histocut/views/matcher.hpp"
+#include "histocut/views/warp.hpp"
 
 namespace histocut::matching {
 namespace {
 
-/// Fewer landmarks than this prove nothing.
-constexpr size_t leastLandmarks = 8;
+using features::Correspondences;
 
-/// The least factor that shrinks a view to within a size.
-int factorFor(const View& view, double pixels, int width) {
-  return std::max(shrinkFactor(view, pixels), divideUp(view.width(), width));
+/// Enough to see that a pair is aligned. Any other pair is matched again with the full effort.
+constexpr features::Effort quickEffort{120'000, 2, 400, 400, true};
+
+/// Fewer matches than this prove nothing.
+constexpr size_t leastMatches = 12;
+
+/// A view with this many keypoints has detail, and one with a twentieth as many is blank.
+constexpr int detailedKeypoints = 200;
+
+/// Two views of one scene with this many keypoints each have matches, unless they show a repeated pattern.
+constexpr int fairKeypoints = 30;
+
+/// In pixels: the row gap that registration copes with, so that the right view need not be warped.
+constexpr double negligibleGap = 0.75;
+
+/// The right view's warp must bring this share of the true matches within a pixel of their rows. Less is
+/// asked of a pair that is level as it is.
+constexpr double leastAlignedShare = 0.88;
+constexpr double leastLevelShare = 0.75;
+
+/// The limits on that warp: the sine of its turn, its zoom, and its tilt towards a corner.
+constexpr double mostTurn = 0.18;
+constexpr double mostZoom = 0.1;
+constexpr double mostTilt = 0.1;
+
+/// In levels, for a pixel one deviation from the mean.
+constexpr double negligibleExposure = 14;
+
+struct Alignment {
+  Homography correction;       ///< Of the right view's pixels.
+  std::vector<Match> inliers;  ///< Uncorrected.
+  double gap = 0;              ///< The rows by which it moves them, but for the tenth that move most.
+  bool isMild = false;
+};
+
+/// Larger views are allowed larger errors, as if they had been shrunk to half a megapixel.
+double toleranceFor(const ImageView& view) {
+  return std::max(1 / halfDiagonal(view), 0.002);
 }
 
-template <typename Measure>
-int medianBy(const std::vector<Landmark>& landmarks, Measure measure) {
-  std::vector<double> values(landmarks.size());
-  std::ranges::transform(landmarks, values.begin(), measure);
-  return static_cast<int>(valueOfRank(values, values.size() / 2));
+Alignment alignRows(const std::vector<Match>& matches, const ImageView& view) {
+  const Homography centred = centring(view, halfDiagonal(view));
+  const Homography back = centred.inverse();
+  const auto fit = fitRowAlignment(mapped(matches, centred, centred), toleranceFor(view));
+  if (fit.inliers.size() < leastMatches) return {};
+  const Homography map = conformalAtOrigin(fit.model.right);
+  Alignment alignment{back.after(map).after(centred), mapped(fit.inliers, back, back)};
+  std::vector<Match> moves = alignment.inliers;
+  for (Match& move : moves) move.y1 = alignment.correction.apply(move.x2, move.y2)[1];
+  alignment.gap = quantileOf(moves, 0.9, rowGapOf);
+  alignment.isMild = std::abs(map.h[1]) < mostTurn && std::abs(map.h[0] - 1) < mostZoom &&
+                     std::abs(map.h[6]) + std::abs(map.h[7]) < mostTilt;
+  return alignment;
 }
 
-void requireAligned(const std::vector<Landmark>& landmarks, int factor) {
-  const int rows = medianBy(landmarks, [](const Landmark& landmark) { return std::abs(landmark.drop); });
-  if (rows < 2) return;
-  failInvalid(
-      {"left and right are about ", rows * factor,
-       " rows out of alignment; the views must be rectified, so that a point lies on the same row in both"});
+bool explainsMost(const Alignment& alignment, size_t count) {
+  return alignment.isMild &&
+         static_cast<double>(alignment.inliers.size()) >=
+             (alignment.gap < 1 ? leastLevelShare : leastAlignedShare) * static_cast<double>(count);
 }
 
-void requireUnswapped(const std::vector<Landmark>& landmarks, int factor, const StereoOptions& options) {
+/// Repeated patterns give wrong matches that support each other, but no epipolar geometry explains those
+/// either.
+void requireAlignable(const Alignment& alignment, const std::vector<Match>& matches, const ImageView& view) {
+  if (explainsMost(alignment, matches.size())) return;
+  const Homography centred = centring(view, halfDiagonal(view));
+  if (explainsMost(
+          alignment,
+          fitEpipolarGeometry(mapped(matches, centred, centred), toleranceFor(view)).geometry.inliers.size()))
+    return;
+  failInvalid({"left and right are not rectified: their points lie up to ",
+               std::ceil(quantileOf(matches, 0.95, rowGapOf)),
+               " rows out of alignment, in a way that moving one view cannot correct; pass them through "
+               "rectify first"});
+}
+
+void requireDetailInBoth(const Correspondences& found) {
+  const auto [left, right] = found.keypoints;
+  if (std::max(left, right) < detailedKeypoints || 20 * std::min(left, right) >= detailedKeypoints) return;
+  failInvalid({left < right ? "left" : "right", " is blank and ", left < right ? "right" : "left",
+               " is not; the views must show the same scene"});
+}
+
+/// Positive disparities are what the caller expects, so they are never doubted.
+bool seemsSwapped(std::span<const Match> matches) {
+  return quantileOf(matches, 0.25, disparityOf) < -1 && signOfDisparities(matches) < 0 &&
+         evidenceOfOrder(matches) < 0;
+}
+
+void requireUnswapped(std::span<const Match> matches, const StereoOptions& options) {
   size_t within = 0;
   size_t withinIfSwapped = 0;
   const auto holds = [&](int d) {
     return d >= options.minDisparity.value_or(d) && d <= options.maxDisparity.value_or(d);
   };
   size_t telling = 0;
-  for (const Landmark& landmark : landmarks) {
-    // The far distance looks the same either way round.
-    if (std::abs(landmark.disparity) <= 1) continue;
+  for (const Match& match : matches) {
+    const int disparity = roundTo(disparityOf(match));
+    if (std::abs(disparity) <= 1) continue;
     ++telling;
-    within += holds(landmark.disparity * factor);
-    withinIfSwapped += holds(-landmark.disparity * factor);
+    within += holds(disparity);
+    withinIfSwapped += holds(-disparity);
   }
-  if (telling < leastLandmarks || 5 * within > telling || 2 * withinIfSwapped < telling) return;
-  const int typical =
-      factor * medianBy(landmarks, [](const Landmark& landmark) { return landmark.disparity; });
-  failInvalid({"left and right seem to be swapped: their disparities are around ", typical,
+  if (telling < leastMatches || 5 * within > telling || 2 * withinIfSwapped < telling) return;
+  failInvalid({"left and right seem to be swapped: their disparities are around ",
+               roundTo(quantileOf(matches, 0.5, disparityOf)),
                ", outside the range given; exchange the views, or leave out minDisparity and maxDisparity"});
 }
 
-/// Equates the mean and the spread of each channel over the patches around the landmarks.
-void measureExposure(const Pair& pair, const std::vector<Landmark>& landmarks, Survey& survey) {
+}  // namespace
+
+Survey surveyPair(const ImageView& left, const ImageView& right, const StereoOptions& options, Team& team) {
+  Correspondences found = features::findCorrespondences(left, right, quickEffort, team, {});
+  Alignment alignment = alignRows(found.matches, left);
+  const auto isLevel = [&] { return alignment.gap < std::max(negligibleGap, 0.25 * found.pixel); };
+  if (found.matches.size() < 2 * leastMatches || !explainsMost(alignment, found.matches.size()) ||
+      !isLevel()) {
+    found = features::findCorrespondences(left, right, features::fullEffort, team, {});
+    alignment = alignRows(found.matches, left);
+    if (found.matches.size() < (alignment.isMild ? 1 : 2) * leastMatches) {
+      requireDetailInBoth(found);
+      return {{}, {}, std::ranges::min(found.keypoints) >= fairKeypoints};
+    }
+    requireAlignable(alignment, found.matches, left);
+  }
+  Survey survey;
+  if (!isLevel()) survey.report = {.misalignment = alignment.gap, .correction = alignment.correction};
+  survey.matches = mapped(alignment.inliers, {}, survey.report.correction);
+  survey.report.matches = static_cast<int>(survey.matches.size());
+  survey.report.swapped = seemsSwapped(survey.matches);
+  requireUnswapped(survey.matches, options);
+  return survey;
+}
+
+/// Equates the mean and the spread of each channel over the patches around the matches.
+void equaliseExposure(Pair& pair, std::span<const Match> matches) {
   constexpr int radius = 3;
+  const Rect inside = pair.left.bounds().grown(-radius);
   for (int channel = 0; channel < 3; ++channel) {
     std::array<double, 2> sums{};
     std::array<double, 2> squares{};
     double count = 0;
-    for (const auto& [x, y, disparity, drop] : landmarks) {
+    for (const Match& match : matches) {
+      const int x = roundTo(match.x1);
+      const int y = roundTo(match.y1);
+      const int disparity = roundTo(disparityOf(match));
+      if (!inside.contains(x, y) || !inside.contains(x - disparity, y)) continue;
       for (int v = y - radius; v <= y + radius; ++v) {
         for (int u = x - radius; u <= x + radius; ++u) {
           const std::array<int, 2> values{pair.left.colour[channel](u, v),
-                                          pair.right.colour[channel](u - disparity, v + drop)};
+                                          pair.right.colour[channel](u - disparity, v)};
           // Clipped and blank pixels say nothing about the gain.
           if (std::ranges::min(values) == 0 || std::ranges::max(values) == 255) continue;
           ++count;
@@ -81,78 +179,16 @@ void measureExposure(const Pair& pair, const std::vector<Landmark>& landmarks, S
     if (count == 0) continue;
     const auto variance = [&](int i) { return 1 + (squares[i] - sums[i] * sums[i] / count) / count; };
     const double gain = std::sqrt(variance(0) / variance(1));
-    survey.gain[channel] = static_cast<float>(gain);
-    survey.offset[channel] = static_cast<float>((sums[0] - gain * sums[1]) / count);
-  }
-}
-
-/// Whether even and odd columns differ in how often they are brighter than their neighbours.
-bool hasStripes(const Bytes& grey) {
-  int64_t balance = 0;
-  int64_t count = 0;
-  for (int y = 0; y < grey.height; y += 8) {
-    const uint8_t* const row = grey.row(y);
-    for (int x = 1; x + 2 < grey.width; x += 2, ++count) {
-      balance += (2 * row[x] > row[x - 1] + row[x + 1]) - (2 * row[x + 1] > row[x] + row[x + 2]);
-    }
-  }
-  return count >= 1000 && 8 * std::abs(balance) > count;
-}
-
-DisparityRange estimateRange(const Pair& pair, Team& team) {
-  constexpr int leastPatch = 40;
-  const int factor = factorFor(pair.left, 45'000, 400);
-  const Pair small = shrunk(pair, factor);
-  const int reach = small.left.width() * 3 / 5;
-  DisparityMap disparity = matchBothWays(small, {-reach, reach}, 1, team, {}).left;
-  removeSpeckles(disparity, leastPatch);
-  std::erase_if(disparity.data, [](float d) { return !isKnown(d); });
-  if (disparity.data.empty()) return {};
-  const auto [low, high] = std::ranges::minmax(disparity.data);
-  // Small things that are nearer than all the rest are lost in the small copy.
-  const float margin = 1 + (high - low) / 16;
-  return {static_cast<int>(std::floor((low - margin) * static_cast<float>(factor))),
-          static_cast<int>(std::ceil((high + 2 * margin) * static_cast<float>(factor)))};
-}
-
-}  // namespace
-
-Survey surveyPair(const Pair& pair, const StereoOptions& options) {
-  const int factor = factorFor(pair.left, 600'000, 2000);
-  const Pair small = shrunk(pair, factor);
-  const std::vector<Landmark> landmarks = findLandmarks(small);
-  Survey survey;
-  if (landmarks.size() < leastLandmarks) return survey;
-  requireAligned(landmarks, factor);
-  requireUnswapped(landmarks, factor, options);
-  survey.drop = factor * medianBy(landmarks, [](const Landmark& landmark) { return landmark.drop; });
-  measureExposure(small, landmarks, survey);
-  return survey;
-}
-
-void correct(Pair& pair, const Survey& survey) {
-  pair.left.isStriped = pair.right.isStriped =
-      hasStripes(pair.left.colour[1]) && hasStripes(pair.right.colour[1]);
-  if (survey.drop != 0) pair.right = raised(pair.right, survey.drop);
-  for (int channel = 0; channel < 3; ++channel) {
+    const double offset = (sums[0] - gain * sums[1]) / count;
+    // The estimate is rough. A smaller difference does less harm than its correction would.
+    if (std::abs(sums[0] - sums[1]) / count + std::abs(gain - 1) * std::sqrt(variance(1)) <
+        negligibleExposure)
+      continue;
     std::array<uint8_t, 256> table{};
-    for (int value = 0; value < 256; ++value) {
-      table[value] = std::clamp(
-          roundTo(survey.gain[channel] * static_cast<float>(value) + survey.offset[channel]), 0, 255);
-    }
+    for (int value = 0; value < 256; ++value)
+      table[value] = std::clamp(roundTo(gain * value + offset), 0, 255);
     for (uint8_t& value : pair.right.colour[channel].data) value = table[value];
   }
-}
-
-DisparityRange resolveRange(const Pair& pair, const StereoOptions& options, Team& team) {
-  DisparityRange range =
-      options.minDisparity && options.maxDisparity ? DisparityRange{} : estimateRange(pair, team);
-  range.min = options.minDisparity.value_or(std::min(range.min, options.maxDisparity.value_or(range.min)));
-  range.max = options.maxDisparity.value_or(std::max(range.max, range.min));
-  // No pixel has a match further away than the width.
-  const int widest = pair.left.width() - 1;
-  return {std::min(std::max(range.min, -widest), range.max),
-          std::max(std::min(range.max, widest), range.min)};
 }
 
 }  // namespace histocut::matching

@@ -1,25 +1,28 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "histocut/core/team.hpp"
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
 
-/// What can be learnt about a pair before it is matched, and put right.
+/// What sparse matches tell about a pair before it is matched densely.
 namespace histocut::matching {
 
 struct Survey {
-  int drop = 0;                        ///< How many rows lower the right view shows the scene.
-  std::array<float, 3> gain{1, 1, 1};  ///< With `offset`, from the right view's channels to the left's.
-  std::array<float, 3> offset{};
+  PairReport report;
+  /// With the right view corrected. A flat or repetitive pair has none, and so has what is no pair.
+  std::vector<Match> matches;
+  /// Whether both views have detail and yet nearly no matches.
+  bool isDoubtful = false;
 };
 
-/// Rejects views that are several rows out of alignment, or swapped with respect to a given range.
-Survey surveyPair(const Pair& pair, const StereoOptions& options);
+/// Rejects a blank view beside one with detail, views that no warp of the right one can align, and views that
+/// are swapped with respect to a given range.
+Survey surveyPair(const ImageView& left, const ImageView& right, const StereoOptions& options, Team& team);
 
-/// Gives the right view the rows and the exposure of the left, and marks striped views.
-void correct(Pair& pair, const Survey& survey);
-
-/// The ends that the options leave out come from matching a small copy of the pair.
-DisparityRange resolveRange(const Pair& pair, const StereoOptions& options, Team& team);
+/// Gives the right view the exposure of the left: a gain and an offset for each channel.
+void equaliseExposure(Pair& pair, std::span<const Match> matches);
 
 }  // namespace histocut::matching

@@ -13,7 +13,7 @@ void split(size_t count, const uint8_t* __restrict pixels, uint8_t* __restrict r
            uint8_t* __restrict blue, uint8_t* __restrict blank) {
   for (size_t i = 0; i < count; ++i) {
     const uint8_t* const pixel = pixels + i * Channels;
-    const uint8_t seen = Channels == 4 && pixel[Channels - 1] < 128 ? 0 : 255;
+    const uint8_t seen = Channels == 4 && pixel[Channels - 1] == 0 ? 0 : 255;
     red[i] = pixel[0] & seen;
     green[i] = pixel[1 % Channels] & seen;
     blue[i] = pixel[2 % Channels] & seen;
@@ -29,6 +29,52 @@ View transformed(const View& view, Change change) {
           view.isStriped};
 }
 
+/// Rectification leaves black where a view has no pixels. Along each side, the runs of black that start there
+/// count as blank if many lines have one, and it ends more abruptly than a shadow does.
+void blankBlackBorders(View& view) {
+  constexpr int black = 3;
+  constexpr int lit = 16;
+  const int width = view.width();
+  const int height = view.height();
+  const auto brightest = [&](int at) {
+    return std::max({view.colour[0].data[at], view.colour[1].data[at], view.colour[2].data[at]});
+  };
+  const auto blankSide = [&](int first, int lineStep, int lines, int step, int length) {
+    std::vector<int> runs(lines);
+    int started = 0;
+    int abrupt = 0;
+    for (int line = 0; line < lines; ++line) {
+      const int start = first + line * lineStep;
+      int& run = runs[line];
+      while (run < length && brightest(start + run * step) <= black) ++run;
+      if (run == 0 || run + 1 >= length) continue;
+      ++started;
+      abrupt += brightest(start + (run + 1) * step) >= lit;
+    }
+    if (5 * abrupt < lines || 3 * abrupt < 2 * started) return;
+    for (int line = 0; line < lines; ++line) {
+      for (int i = 0; i < runs[line]; ++i) view.blank.data[first + line * lineStep + i * step] = 255;
+    }
+  };
+  blankSide(0, width, height, 1, width);
+  blankSide(width - 1, width, height, -1, width);
+  blankSide(0, 1, width, width, height);
+  blankSide((height - 1) * width, 1, width, -width, height);
+}
+
+/// Whether even and odd columns differ in how often they are brighter than their neighbours.
+bool hasStripes(const Bytes& grey) {
+  int64_t balance = 0;
+  int64_t count = 0;
+  for (int y = 0; y < grey.height; y += 8) {
+    const uint8_t* const row = grey.row(y);
+    for (int x = 1; x + 2 < grey.width; x += 2, ++count) {
+      balance += (2 * row[x] > row[x - 1] + row[x + 1]) - (2 * row[x + 1] > row[x] + row[x + 2]);
+    }
+  }
+  return count >= 1000 && 8 * std::abs(balance) > count;
+}
+
 View viewOf(const ImageView& image) {
   const Bytes empty(image.width, image.height);
   View view{{empty, empty, empty}, empty};
@@ -36,6 +82,7 @@ View viewOf(const ImageView& image) {
    : image.channels == 3 ? split<3>
                          : split<4>)(empty.data.size(), image.data.data(), view.colour[0].row(0),
                                      view.colour[1].row(0), view.colour[2].row(0), view.blank.row(0));
+  blankBlackBorders(view);
   return view;
 }
 
@@ -72,6 +119,8 @@ Pair pairOf(const ImageView& left, const ImageView& right) {
   if (isGrey(pair.left) != isGrey(pair.right)) {
     for (View* view : {&pair.left, &pair.right}) view->colour.fill(greyOf(*view));
   }
+  pair.left.isStriped = pair.right.isStriped =
+      hasStripes(pair.left.colour[1]) && hasStripes(pair.right.colour[1]);
   return pair;
 }
 
@@ -108,19 +157,19 @@ Pair shrunk(const Pair& pair, int factor) {
   return {transformed(pair.left, shrink), transformed(pair.right, shrink)};
 }
 
+View cropped(const View& view, const Rect& area) {
+  const Rect inside = area.intersection(view.bounds());
+  const auto crop = [&](const Bytes& plane) {
+    Bytes part(area.width(), area.height(), &plane == &view.blank ? 255 : 0);
+    part.paste(plane.crop(inside), inside.left - area.left, inside.top - area.top);
+    return part;
+  };
+  return transformed(view, crop);
+}
+
 Pair mirrored(const Pair& pair) {
   const auto mirror = mirrored<uint8_t>;
   return {transformed(pair.right, mirror), transformed(pair.left, mirror)};
-}
-
-View raised(const View& view, int rows) {
-  return transformed(view, [rows](const Bytes& plane) {
-    Bytes copy(plane.width, plane.height);
-    for (int y = 0; y < plane.height; ++y) {
-      std::copy_n(plane.row(std::clamp(y + rows, 0, plane.height - 1)), plane.width, copy.row(y));
-    }
-    return copy;
-  });
 }
 
 void interpolate(const std::array<const uint8_t*, 4>& taps, float fraction, float offset, int count,

@@ -12,10 +12,13 @@ namespace histocut::matching {
 
 using Bytes = Plane<uint8_t>;
 
+/// Pairs of more pixels than this are solved at half their size first.
+inline constexpr int64_t largePixels = 1'000'000;
+
 /// One image of a pair, a plane for each channel.
 struct View {
   std::array<Bytes, 3> colour;
-  Bytes blank;  ///< 255 where the image is transparent. The colour is black there.
+  Bytes blank;  ///< 255 where the image is transparent or has a black border.
 
   /// Some sensors make every other column brighter, which would pull a census toward even disparities.
   bool isStriped = false;
@@ -44,6 +47,9 @@ int shrinkFactor(const View& view, double pixels);
 /// Means of squares of `factor` pixels a side.
 Pair shrunk(const Pair& pair, int factor);
 
+/// Part of a view. What lies outside the view is blank.
+View cropped(const View& view, const Rect& area);
+
 template <typename T>
 Plane<T> mirrored(const Plane<T>& plane) {
   Plane<T> copy(plane.width, plane.height);
@@ -53,9 +59,6 @@ Plane<T> mirrored(const Plane<T>& plane) {
 
 /// The pair seen in a mirror. Its left view is the right one, and disparities keep their sign.
 Pair mirrored(const Pair& pair);
-
-/// The view moved up by `rows`, which may be negative, with its edge row repeated.
-View raised(const View& view, int rows);
 
 /// Catmull and Rom's cubic through four runs of values, at `fraction` of the way from the second to the
 /// third, plus `offset`.
