@@ -7,7 +7,7 @@ set(compact
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes|regions)"
   "flow/min_cut"
-  "geometry/back_projection"
+  "geometry/(back_projection|registered_color)"
   "image/strokes"
   "mask/(polygons|simplify)"
   "network/unet"
@@ -15,7 +15,8 @@ set(compact
   "published/(ftr|grabcut|onecut|published)"
   "region/(locate|minimise)"
   "segment/background"
-  "stereo/(depth|plane_moves|segment_graph|slanted_planes|stereo|survey)")
+  "stereo/(depth|pixel_planes|plane_moves|segment_graph|slanted_planes|stereo|survey)"
+  "views/(match_features|match_statistics|matcher|rectify)")
 list(JOIN compact "|" compact)
 set(compactSources ${coreSources})
 list(FILTER compactSources INCLUDE REGEX "/src/histocut/(${compact})\\.cpp$")

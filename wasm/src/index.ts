@@ -42,3 +42,5 @@ export type {
 export { stereo, toDepth, toPointCloud } from './stereo.js';
 export type * from './stereo.js';
 export type * from './types.js';
+export { matchFeatures, rectify } from './views.js';
+export type { FeatureMatches, RectifiedPair } from './views.js';

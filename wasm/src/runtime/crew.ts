@@ -13,7 +13,7 @@ interface Exports {
 }
 
 /** The calls that hand work to helpers. An `edit` is large only when it rebuilds its editor. */
-const shared = ['cutout', 'openEditor', 'edit', 'matte', 'segment', 'stereo'];
+const shared = ['cutout', 'openEditor', 'edit', 'matte', 'segment', 'stereo', 'matchFeatures', 'rectify'];
 
 /** A job with less input than this is over before a new helper could start. */
 const leastBytes = 100_000;
