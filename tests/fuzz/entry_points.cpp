@@ -3,6 +3,7 @@
 #include <stdexcept>
 
 #include "histocut/core/error.hpp"
+#include "histocut/core/random.hpp"
 #include "histocut/editor/editor.hpp"
 #include "histocut/editor/label_editor.hpp"
 #include "histocut/editor/step.hpp"
@@ -17,6 +18,7 @@
 #include "histocut/segment/segment.hpp"
 #include "histocut/stereo/depth.hpp"
 #include "histocut/stereo/stereo.hpp"
+#include "histocut/views/rectify.hpp"
 #include "input.hpp"
 
 namespace histocut::fuzz {
@@ -262,6 +264,35 @@ void matchViews(Input& in) {
   toPointCloud({std::span<const float>(depth.data), depth.width, depth.height}, camera(in), left);
 }
 
+/// Blotches large enough to be features. The second photo is the first, with each band of rows moved.
+void matchPhotos(Input& in) {
+  const int width = 20 + in.below(120);
+  const int height = 20 + in.below(90);
+  const int grain = 1 + in.below(6);
+  const int drop = in.below(3) * in.below(8);
+  const std::array shifts{in.below(16), in.below(16), in.below(16)};
+  const int seed = in.byte();
+  std::array<Image, 2> photos{{{{}, width, height, 1}, {{}, width, height, 1}}};
+  const auto blotch = [&](int x, int y) {
+    return Random(seed + 300 * (x / grain) + 90'000 * (y / grain)).below(256);
+  };
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      photos[0].data.push_back(blotch(x, y));
+      photos[1].data.push_back(blotch(x + shifts[3 * y / height], y + drop));
+    }
+  }
+  if (in.oneIn(4)) photos[1] = in.image();
+  for (const Match& match : matchFeatures(photos[0], photos[1]))
+    expect(std::isfinite(match.x1 + match.y1 + match.x2 + match.y2), "matches are finite");
+  if (in.oneIn(2)) {
+    stereo(photos[0], photos[1], {.method = StereoMethod::Sgm});
+    return;
+  }
+  const RectifiedPair pair = rectify(photos[0], photos[1]);
+  expect(pair.left.data.size() == pair.right.data.size(), "the rectified views have one size");
+}
+
 template <typename Options>
 void addFitWeights(Input& in, Options& options) {
   in.maybe(options.noise, in.number(1));
@@ -307,9 +338,9 @@ void fitMatches(Input& in) {
 }  // namespace
 
 bool callEntryPoint(std::span<const uint8_t> bytes) {
-  static constexpr std::array entryPoints{cutOut,      editLabels, fillPolygons,  segmentImage,
-                                          convertMask, readRle,    cutGraph,      matchViews,
-                                          fitDepth,    fitMatches, minimizeEnergy};
+  static constexpr std::array entryPoints{cutOut,      editLabels, fillPolygons,   segmentImage,
+                                          convertMask, readRle,    cutGraph,       matchViews,
+                                          fitDepth,    fitMatches, minimizeEnergy, matchPhotos};
   Input in(bytes);
   try {
     entryPoints[in.below(entryPoints.size())](in);

@@ -210,3 +210,23 @@ TEST_CASE("Regions are the pieces that a flood fill finds", "[fit]") {
   }
   CHECK(numberRegions(labels) == expected);
 }
+
+TEST_CASE("The slow waves of a phone's depth do not split a plane", "[fit]") {
+  Room room({.width = 256, .height = 192, .noiseAtOneMetre = 0.0001, .holes = 0});
+  for (int y = 0; y < room.depth.height; ++y) {
+    for (int x = 0; x < room.depth.width; ++x)
+      room.depth(x, y) *=
+          static_cast<float>(1 + 0.004 * (std::sin(x / 13.0 + y / 31.0) + std::sin(y / 11.0 - x / 37.0)));
+  }
+  const PlanesResult result = fitPlanes(room.view(), room.options());
+  CHECK(result.planes.size() == room.planes.size());
+  for (size_t surface = 1; surface <= 3; ++surface) CHECK(majority(room, result, surface).second > 0.9);
+}
+
+TEST_CASE("65535 is no reading", "[fit]") {
+  Plane<uint16_t> depth(80, 60, 2000);
+  depth.fill({0, 0, 80, 20}, 65535);
+  const PlanesResult result = fitMillimetres(depth);
+  REQUIRE(result.planes.size() == 1);
+  CHECK(result.planes[0].pixels == 80 * 40);
+}

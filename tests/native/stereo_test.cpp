@@ -196,3 +196,34 @@ TEST_CASE("any size and any range give values within the range", "[stereo]") {
                               [&](float d) { return std::abs(d) < width; }));
   }
 }
+
+TEST_CASE("the estimated range holds a small obstacle that is much nearer than the rest", "[stereo]") {
+  const int width = GENERATE(400, 1240);
+  const Scene scene = render(width, 300, {{everywhere, {0, 0.02F, 4}}, {{200, 140, 230, 170}, {0, 0, 90}}});
+  const StereoResult result = stereo(scene.left, scene.right, {.method = Sgm});
+  CHECK(std::abs(result.disparity(215, 155) - 90) < 1);
+}
+
+TEST_CASE("a large pair is solved from coarse to fine, with its small parts", "[stereo]") {
+  const float wall = GENERATE(9.0F, -75.0F);
+  const Scene scene = render(
+      1301, 781, {{{-1000, -1000, 3000, 1000}, {0.01F, 0, wall}}, {{690, 340, 720, 370}, {0, 0, wall + 60}}});
+  const StereoMethod method = wall > 0 ? Auto : Sgm;
+  const StereoResult result =
+      stereo(scene.left, scene.right, {.method = method, .minDisparity = -80, .maxDisparity = 80});
+  CHECK(scene.badShare(result.disparity) < 0.005);
+  CHECK(std::abs(result.disparity(705, 355) - (wall + 60)) < 1);
+}
+
+TEST_CASE("a plain wall that the views light differently keeps its place", "[stereo]") {
+  // The wall has faint marks on a slope of brightness, which an offset of 3 levels would move by 15 pixels.
+  Scene scene = render(200, 150, {{everywhere, {0, 0, 20}}});
+  for (int i = 0; i < 200 * 150 * 3; ++i) {
+    const int x = i / 3 % 200;
+    scene.left.data[i] = static_cast<uint8_t>(100 + x / 5 + texture(0, x / 3.0, i / 600 / 5, 0) / 30);
+    scene.right.data[i] =
+        static_cast<uint8_t>(103 + (x + 20) / 5 + texture(0, (x + 20) / 3.0, i / 600 / 5, 0) / 30);
+  }
+  CHECK(scene.badShare(stereo(scene.left, scene.right, {.minDisparity = 0, .maxDisparity = 40}).disparity) <
+        0.02);
+}

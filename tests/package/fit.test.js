@@ -74,9 +74,41 @@ describe.each(entries)('%s', (_, { fitHomographies, fitPlanes, readDepth }) => {
     await expectRefusal(fitPlanes(options.color), 'invalid-input', /8-bit picture/);
     await expectRefusal(fitPlanes(depth, { threshold: 1 }), 'invalid-input', /threshold is not an option/);
     await expectRefusal(fitPlanes({ ...depth, width: 1e6 }), 'too-large', /16 megapixels/);
-    await expectRefusal(fitHomographies([1, 2, 3, 4]), 'invalid-input', /matches is an Array/);
+    await expectRefusal(fitHomographies([1, 2, '3', 4]), 'invalid-input', /matches\[2\] is '3'/);
     await expectRefusal(fitHomographies(new Float32Array(5)), 'invalid-input', /four for each match/);
     await expectRefusal(fitHomographies(new Float32Array(400_004)), 'too-large', /limit is 100000/);
+  });
+
+  test('a photo of the depth’s shape is taken at any size', async () => {
+    const { data, ...size } = options.color;
+    const doubled = Uint8Array.from(
+      { length: 4 * data.length },
+      (_, i) => data[Math.floor(i / (4 * width)) * width + ((i % (2 * width)) >> 1)],
+    );
+    const larger = await fitPlanes(depth, {
+      ...options,
+      color: { data: doubled, width: 2 * size.width, height: 2 * size.height },
+    });
+    expect(differences(larger.labels, (await fitPlanes(depth, options)).labels)).toBe(0);
+  });
+
+  test('matches may be a plain array', async () => {
+    const { matches } = matchScene();
+    expect(await fitHomographies([...matches])).toEqual(await fitHomographies(matches));
+  });
+
+  test.each([
+    ['both points of a few', 8, () => [-9999, -9999, -9999, -9999]],
+    ['the second point of many', 150, (i) => [(37 * i) % 640, (91 * i) % 480, -9999, -9999]],
+    ['scattered points of some', 30, (i) => [i, 2 * i, 1e6 + 7e4 * i, -1e5 * i]],
+  ])('wild values at %s matches do not change the fit', async (_, count, wild) => {
+    const { matches, truth } = matchScene();
+    const { homographies, labels } = await fitHomographies([
+      ...matches,
+      ...Array.from({ length: count }, (_, i) => wild(i)).flat(),
+    ]);
+    expect(homographies).toHaveLength(2);
+    expect(differences(labels.subarray(0, truth.length), truth)).toBeLessThan(0.02 * truth.length);
   });
 
   test('fitHomographies labels matches, and with both views pixels', async () => {
@@ -141,6 +173,17 @@ describe.each(entries)('%s', (_, { fitHomographies, fitPlanes, readDepth }) => {
       ['as RGB', (file) => file.toColourspace('rgb16').png({ adaptiveFiltering: true })],
     ])('reads the same from a file saved %s', async (_, save) => {
       expect(differences((await readDepth(await save(sharp(png)).toBuffer())).data, depth.data)).toBe(0);
+    });
+
+    test('gives 0 for the value that a tRNS chunk makes transparent', async () => {
+      const file = Buffer.from(
+        encode({ data: Uint16Array.of(900, 9999, 7), width: 3, height: 1, depth: 16, channels: 1 }),
+      );
+      // Its length, its name, 9999, and their checksum.
+      const chunk = Buffer.from('0000000274524e53270f3ce962cc', 'hex');
+      expect([
+        ...(await readDepth(Buffer.concat([file.subarray(0, 33), chunk, file.subarray(33)]))).data,
+      ]).toEqual([900, 0, 7]);
     });
 
     test('refuses what is not depth, with its name', async () => {

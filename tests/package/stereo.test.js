@@ -124,20 +124,11 @@ test('slanted starts from a given map, and names its segments', async () => {
   expect(result.boundaries[0]).toEqual({ segments: [0, 1], type: 'coplanar' });
 });
 
-test.each([3, -5, 12])('views that are %i rows out of alignment are refused', async (rows) => {
+test.each([1, 3, -5])('views that are %i rows out of alignment are corrected', async (rows) => {
   const lowered = draw((x, y, channel) => seenFrom(1)(x, y + rows, channel));
-  await expectRefusal(stereo(left, lowered), 'invalid-input', `${Math.abs(rows)} rows out of alignment`);
-});
-
-test('views that are one row out of alignment are matched', async () => {
-  expect(
-    badShare(
-      await stereo(
-        left,
-        draw((x, y, channel) => seenFrom(1)(x, y + 1, channel)),
-      ),
-    ),
-  ).toBeLessThan(0.03);
+  const result = await stereo(left, lowered);
+  expect(result.pair.misalignment).toBeCloseTo(Math.abs(rows), 0);
+  expect(badShare(result)).toBeLessThan(0.03);
 });
 
 test.each([
@@ -183,5 +174,16 @@ test('toPointCloud back-projects the pixels that have a depth', async () => {
   expect(await toPointCloud({ ...depth, data: Uint16Array.of(2000, 0, 0, 4000) }, camera)).toEqual({
     positions,
   });
+  expect(await toPointCloud({ ...depth, data: Uint16Array.of(2000, 65535, 0, 4000) }, camera)).toEqual({
+    positions,
+  });
+  const larger = {
+    data: Uint8Array.from({ length: 36 }, (_, i) => color.data[2 * (i >= 18) + (i % 6 >= 3)]),
+    width: 6,
+    height: 6,
+  };
+  expect((await toPointCloud(depth, { color: larger })).colors).toEqual(
+    Uint8Array.of(10, 10, 10, 40, 40, 40),
+  );
   await expectRefusal(toPointCloud(depth, { color: left }), 'invalid-input', /120×90.*2×2/);
 });

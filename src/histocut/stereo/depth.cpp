@@ -24,10 +24,12 @@ Plane<float> toDepth(const PlaneView<float>& disparity, const StereoRig& rig) {
 
 PointCloud toPointCloud(const DepthView& depth, const CameraOptions& camera,
                         const std::optional<ImageView>& color) {
-  const Plane<float> metres = depthInMetres(depth, camera, maxPointCloudPixels);
+  Plane<float> metres = depthInMetres(depth, camera, maxPointCloudPixels);
   const Intrinsics intrinsics = resolveIntrinsics(camera, depth.width, depth.height);
   if (color) requireRegisteredColor(*color, depth.width, depth.height);
   const Pixels colors = color ? registeredColor(*color, depth.width, depth.height) : Pixels();
+  for (size_t i = 0; i < colors.data.size(); ++i)
+    metres.data[i] = colors.data[i] == transparent ? 0 : metres.data[i];
   const size_t count = std::ranges::count_if(metres.data, isMeasured);
   PointCloud cloud{std::vector<float>(3 * count), std::vector<uint8_t>(color ? 3 * count : 0)};
   size_t i = 0;

@@ -28,6 +28,7 @@ struct PointCloud {
 };
 
 /// A point for each pixel whose depth is not missing, row by row. `color` has the depth's shape, at any size.
+/// Where it is transparent, as around a rectified view, there are no points.
 PointCloud toPointCloud(const DepthView& depth, const CameraOptions& camera,
                         const std::optional<ImageView>& color = {});
 

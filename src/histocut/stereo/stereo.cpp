@@ -69,7 +69,7 @@ void requireViews(const ImageView& left, const ImageView& right) {
   requireImage("right", right, maxStereoPixels);
   if (left.bounds() == right.bounds()) return;
   failInvalid({"left is ", left.width, "×", left.height, " and right is ", right.width, "×", right.height,
-               "; the views must have the same size"});
+               "; the views must have the same size, as rectify makes them"});
 }
 
 void requireRoom(int width, DisparityRange range) {

@@ -192,7 +192,9 @@ RectifiedPair rectify(const ImageView& left, const ImageView& right, const TwoVi
   const auto rectified = [&] { return mapped(inliers, maps[0], maps[1]); };
   const auto moveBoth = [&](const Homography& move) { maps = {move.after(maps[0]), move.after(maps[1])}; };
 
-  RectifiedPair pair{.matches = static_cast<int>(inliers.size()), .swapped = isSwapped(maps, inliers)};
+  RectifiedPair pair;
+  pair.matches = static_cast<int>(inliers.size());
+  pair.swapped = isSwapped(maps, inliers);
   maps = withMetricColumns(maps, usualFocalLength);
   if (pair.swapped) moveBoth(Homography::zoomAndShift(-1, 0, 0));
   maps[1] = Homography::zoomAndShift(1, zeroDisparity(rectified(), pixel), 0).after(maps[1]);
