@@ -1,10 +1,13 @@
-// What the tests of the Stereo and Planes views share.
+// What the tests of the Stereo, Planes and Homographies views share.
 import { encode } from 'fast-png';
 import { expect } from 'vitest';
+import { photo } from '../package/outdoors.js';
 
 export function pngFile(name, image) {
   return { name, mimeType: 'image/png', buffer: Buffer.from(encode(image)) };
 }
+
+export const outdoorFile = (name, camera) => pngFile(name, { ...photo(camera), channels: 4 });
 
 export async function pick(demo, button, ...files) {
   const chooser = demo.page.waitForEvent('filechooser');

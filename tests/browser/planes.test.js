@@ -18,11 +18,11 @@ function room() {
   return pngFile('room.png', { data, width, height, depth: 16, channels: 1 });
 }
 
-const photo = (columns) =>
+const photo = (columns, rows = height) =>
   pngFile('photo.png', {
-    data: new Uint8Array(columns * height).fill(90),
+    data: new Uint8Array(columns * rows).fill(90),
     width: columns,
-    height,
+    height: rows,
     channels: 1,
   });
 
@@ -35,7 +35,9 @@ test('the Planes view finds the planes of its sample and of a user’s frame, an
   // The garage's floor.
   expect((await saved()).planes[0].normal[1]).toBeLessThan(-0.9);
 
-  await pick(demo, open, photo(width), room());
+  await pick(demo, open, photo(2 * width, 2 * height), room());
+  expect((await saved()).cameraIsGuess).toBe(true);
+  await demo.view.getByText('A guess.').waitFor();
   await demo.view.getByRole('combobox').selectOption('Kinect v1, TUM RGB-D files');
   await demo.settle();
   const { planes, intrinsics } = await saved();
@@ -66,8 +68,10 @@ test('the Planes view finds the planes of its sample and of a user’s frame, an
   await demo.stage.scrollIntoViewIfNeeded();
   expect(await readingAt(demo, 0.5, 0.3)).toMatch(/depth 3\.00 m · plane 1/);
 
-  await fill(demo, 'Units a metre', -1);
-  expect((await saved()).depthScale).toBe(5000);
+  for (const refused of [-1, '2,000']) {
+    await fill(demo, 'Units a metre', refused);
+    expect((await saved()).depthScale).toBe(5000);
+  }
   await fill(demo, 'Units a metre', 1000);
   expect((await saved()).planes[0].offset).toBeCloseTo(15, 1);
   expect(await demo.view.getByRole('combobox').inputValue()).toBe('Custom');
@@ -75,7 +79,30 @@ test('the Planes view finds the planes of its sample and of a user’s frame, an
   await pick(demo, open, photo(width));
   expect(await demo.alert.textContent()).toContain('8-bit');
   await pick(demo, 'Add a photo', photo(100));
-  expect(await demo.alert.textContent()).toContain('100 × 120');
+  expect(await demo.alert.textContent()).toContain('100×120');
   expect(await demo.figure('Planes')).toBe('2');
   await expectCloud(demo, ply.count);
+});
+
+test('a camera is kept whenever it was entered, and is a guess until it is complete', async () => {
+  const demo = await openDemo();
+  const saved = async () => JSON.parse((await demo.save('Planes JSON')).bytes);
+  await demo.go('Planes');
+  await demo.settle();
+  await fill(demo, 'fx', 140);
+  await pick(demo, open, room());
+  expect(await saved()).toMatchObject({ intrinsics: { fx: 140, cx: (width - 1) / 2 }, cameraIsGuess: true });
+  expect(await readingAt(demo, 0.5, 0.3)).toContain(' m?');
+  await fill(demo, 'Units a metre', 5000);
+
+  await demo.button('Sample').click();
+  await demo.settle();
+  expect(await saved()).toMatchObject({ intrinsics: { fx: 994.978 }, depthScale: 1000 });
+  await pick(demo, open, room());
+  expect(await saved()).toMatchObject({ intrinsics: { fx: 140 }, depthScale: 5000, cameraIsGuess: false });
+
+  // 385 at 640×480.
+  await demo.view.getByRole('combobox').selectOption('RealSense D435, wide depth');
+  await demo.settle();
+  expect((await saved()).intrinsics.fx).toBeCloseTo(385 / 4, 0);
 });

@@ -1,12 +1,23 @@
 import { readFile } from 'node:fs/promises';
 import { decode } from 'fast-png';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
+import * as outdoors from '../package/outdoors.js';
 import { randomBytes } from '../package/scenes.js';
 import { useDemo } from './demo.js';
-import { expectCloud, fill, mapPixels, pick, pngFile, readingAt, readPly } from './depth-support.js';
+import {
+  expectCloud,
+  fill,
+  mapPixels,
+  outdoorFile,
+  pick,
+  pngFile,
+  readingAt,
+  readPly,
+} from './depth-support.js';
 
 const openDemo = useDemo();
-const open = 'Open two views, or a side-by-side';
+const open = 'Open two photos, or a 3D photo';
 const [width, height] = [160, 120];
 const onCard = (x, y) => x >= 60 && x < 120 && y >= 20 && y < 70;
 const truth = (pixel) => (onCard(pixel % width, Math.floor(pixel / width)) ? 12 : 4);
@@ -77,6 +88,8 @@ test('the Stereo view matches its sample and a user’s pair by every method, an
   expect(decode(png.bytes).data.every((value, i) => Math.abs(value - 256 * disparity[i]) <= 1)).toBe(true);
 
   await fill(demo, 'Focal, px', 240);
+  await demo.view.getByText('A guess. Enter the baseline for').waitFor();
+  expect(await readingAt(demo, 0.55, 0.4)).not.toContain('depth');
   await fill(demo, 'Baseline, m', '0,1');
   expect(await readingAt(demo, 0.55, 0.4)).toMatch(/disparity (11\.9|12\.0)\d px · depth (1\.9|2\.0)\d m/);
   const ply = readPly((await demo.save('PLY')).bytes);
@@ -85,8 +98,8 @@ test('the Stereo view matches its sample and a user’s pair by every method, an
   await demo.stage.press('Shift+ArrowLeft');
   expect(await demo.view.locator('output').textContent()).toMatch(/^x \d+, y \d+ · disparity/);
 
-  await pick(demo, open, views('a.png', 0), views('b.png', 0, 1));
-  expect(await demo.alert.textContent()).toContain('160 × 120 and 320 × 120');
+  await pick(demo, open, views('a.png', 0), outdoorFile('b.png'));
+  expect(await demo.alert.textContent()).toContain('in common');
   expect(await savedDisparity(demo)).toEqual(disparity);
   await expectCloud(demo, width * height);
 
@@ -96,4 +109,53 @@ test('the Stereo view matches its sample and a user’s pair by every method, an
   await demo.view.getByText('the views may be swapped').waitFor();
   await demo.button('16-bit PNG').click();
   await demo.alert.getByText('PFM holds any').waitFor();
+});
+
+test('an outdoor pair in the wrong order is put right, and exported in every format', async () => {
+  const demo = await openDemo();
+  await demo.go('Stereo');
+  await demo.choose('SGM');
+  await demo.settle();
+  // The sample's offset and centre must not pass to the pair with these.
+  await fill(demo, 'Focal, px', outdoors.focal);
+  await fill(demo, 'Baseline, m', outdoors.baseline);
+  await demo.choose('Auto');
+  await pick(demo, open, outdoorFile('a.png', outdoors.beside), outdoorFile('b.png'));
+  await demo.view.getByText('opposite order to the files').waitFor();
+
+  const disparity = await savedDisparity(demo);
+  const matches = outdoors.trueMatches(outdoors.beside);
+  const right = matches.filter(
+    ([x1, y1, x2]) => Math.abs(disparity[y1 * outdoors.width + x1] - (x1 - x2)) <= 1,
+  );
+  expect(right.length / matches.length).toBeGreaterThan(0.97);
+  const { data } = decode((await demo.save('16-bit PNG')).bytes);
+  expect(data.every((value, i) => Math.abs(value - 256 * disparity[i]) <= 1)).toBe(true);
+  const ply = readPly((await demo.save('PLY')).bytes);
+  // The last point is on the ground, 1.5 m below the camera.
+  expect(ply.point(ply.count - 100).position[1]).toBeCloseTo(1.5, 1);
+});
+
+test('hand-held photos and a 3D camera’s file give depth, and one photo is refused', async () => {
+  const demo = await openDemo();
+  await demo.go('Stereo');
+  await pick(demo, open, outdoorFile('1.png', outdoors.handHeld), outdoorFile('2.png'));
+  await demo.view.getByText('opposite order to the files. The photos were rectified.').waitFor();
+  await demo.view.getByText('no true distances').waitFor();
+  const [board, wall] = [await readingAt(demo, 0.33, 0.6), await readingAt(demo, 0.7, 0.45)].map((text) =>
+    Number(/disparity ([\d.]+)/.exec(text)[1]),
+  );
+  expect(board - wall).toBeGreaterThan(20);
+
+  const jpeg = (camera) => sharp(outdoorFile('', camera).buffer).jpeg({ quality: 95 }).toBuffer();
+  const buffer = outdoors.toMpo(await jpeg(), await jpeg({ ...outdoors.beside, rows: 3, columns: 45 }));
+  await pick(demo, open, { name: 'yard.mpo', mimeType: 'application/octet-stream', buffer });
+  await demo.view.getByText(/^The right view was \d\.\d rows out of line/).waitFor();
+  await demo.view.getByText('baseline, and offset').waitFor();
+  expect(readPly((await demo.save('PLY')).bytes).count).toBeGreaterThan(
+    0.7 * outdoors.width * outdoors.height,
+  );
+
+  await pick(demo, open, outdoorFile('one.png'));
+  expect(await demo.alert.textContent()).toContain('nothing in common');
 });

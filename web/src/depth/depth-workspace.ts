@@ -18,20 +18,20 @@ export interface DepthParts<Layer extends string> {
   shown: ReadonlySignal<boolean>;
   jobs: Jobs;
   layer: Signal<Layer | 'cloud'>;
-  /** The flat layers. The 3D view is added to them. */
+  /** The flat layers. The 3D view is added to them, if there is a cloud. */
   layers: Choice<Layer>[];
   scene: ReadonlySignal<Size | null>;
   picture: ReadonlySignal<ImageData | null>;
   /** Makes the point cloud. It is null until there is a result. */
-  cloud: ReadonlySignal<(() => Promise<PointCloud>) | null>;
+  cloud?: ReadonlySignal<(() => Promise<PointCloud>) | null>;
   /** What to say of the pixel under the pointer. */
   describe: (pixel: number) => string[];
   hint: () => string;
-  legend: HTMLElement;
+  legend?: HTMLElement;
   panel: HTMLElement[];
 }
 
-/** The frame that the Stereo and Planes views share: flat layers to point at, and a point cloud. */
+/** The frame that the Stereo, Planes and Homographies views share: flat layers to point at, and a point cloud. */
 export function depthWorkspace<Layer extends string>(name: string, parts: DepthParts<Layer>): HTMLElement {
   const { layer, jobs, scene } = parts;
   const map = new MapView(scene, parts.picture);
@@ -40,7 +40,7 @@ export function depthWorkspace<Layer extends string>(name: string, parts: DepthP
   bind(map.element, () => ({ hidden: inSpace.value }));
   bind(pane.element, () => ({ hidden: !inSpace.value }));
   effect(() => {
-    const make = inSpace.value ? parts.cloud.value : null;
+    const make = inSpace.value ? parts.cloud?.value : null;
     untracked(() => void pane.show(make?.() ?? null));
   });
 
@@ -68,10 +68,12 @@ export function depthWorkspace<Layer extends string>(name: string, parts: DepthP
     iconButton('Zoom in', ZoomIn, zoomIn, '+'),
     iconButton('Reset the view', Maximize, fit, '0'),
   );
-  const layers = [...parts.layers, { value: 'cloud' as const, label: '3D' }].map((choice, index) => ({
-    ...choice,
-    key: String(index + 1),
-  }));
+  const layers = [...parts.layers, ...(parts.cloud ? [{ value: 'cloud' as const, label: '3D' }] : [])].map(
+    (choice, index) => ({
+      ...choice,
+      key: String(index + 1),
+    }),
+  );
   listenForShortcuts(parts.shown, {
     ...Object.fromEntries(layers.map(({ key, value }) => [key, () => (layer.value = value)])),
     '+': zoomIn,
@@ -82,7 +84,12 @@ export function depthWorkspace<Layer extends string>(name: string, parts: DepthP
   });
 
   return workspace(`depth ${name}`, {
-    toolbar: h('div', { className: 'toolbar' }, choices('Show', layer, layers), parts.legend),
+    toolbar: h(
+      'div',
+      { className: 'toolbar' },
+      choices('Show', layer, layers),
+      ...(parts.legend ? [parts.legend] : []),
+    ),
     content: [map.element, pane.element],
     status: statusBar(signal(jobs), () => (inSpace.value ? pane.summary.value : parts.hint()), zoom),
     panel: parts.panel,

@@ -10,6 +10,9 @@ const rules = {
   positive: { allows: (value: number) => value > 0 && value < Infinity, message: 'Enter a number above 0.' },
 };
 
+/** A comma is a decimal point, unless it may as well separate thousands. */
+const ambiguous = /^[-+]?[1-9]\d{0,2},\d{3}$/;
+
 export interface Field<Values> {
   name: keyof Values;
   label: string;
@@ -22,15 +25,23 @@ export interface Field<Values> {
 export function numberFields<Values extends { [Name in keyof Values]: number | undefined }>(
   values: Signal<Values>,
   fields: Field<Values>[],
+  onEdit?: (name: keyof Values) => void,
 ): HTMLElement {
   const labels = fields.map(({ name, label, rule, blank }) => {
     const input = h('input', { type: 'text', placeholder: blank ?? '', autocomplete: 'off' });
     input.onchange = () => {
-      const text = input.value.trim().replace(',', '.').replace('−', '-');
-      const value = text ? Number(text) : undefined;
+      const text = input.value.trim().replace('−', '-');
+      const value = text ? Number(text.replace(',', '.')) : undefined;
       const allowed = value === undefined ? blank !== undefined : rules[rule].allows(value);
-      input.setCustomValidity(allowed ? '' : rules[rule].message);
-      if (input.reportValidity()) values.value = { ...values.value, [name]: value };
+      const fault = allowed ? '' : rules[rule].message;
+      input.setCustomValidity(
+        ambiguous.test(text)
+          ? `Write ${text.replace(',', '')} or ${text.replace(',', '.')}, without the comma.`
+          : fault,
+      );
+      if (!input.reportValidity()) return;
+      values.value = { ...values.value, [name]: value };
+      onEdit?.(name);
     };
     bind(input, () => {
       input.setCustomValidity('');
@@ -42,7 +53,7 @@ export function numberFields<Values extends { [Name in keyof Values]: number | u
 }
 
 export function fileButton(label: string, shape: IconNode, open: (files: File[]) => void): HTMLElement[] {
-  const input = h('input', { type: 'file', accept: 'image/*', multiple: true, hidden: true });
+  const input = h('input', { type: 'file', accept: 'image/*,.mpo', multiple: true, hidden: true });
   input.onchange = () => {
     if (input.files?.length) open([...input.files]);
     // Otherwise choosing the same file again would go unnoticed.

@@ -7,4 +7,5 @@ export const views: [ViewEntry, ...ViewEntry[]] = [
   { id: 'segment', title: 'Segment', load: () => import('./segment') },
   { id: 'stereo', title: 'Stereo', load: () => import('./stereo') },
   { id: 'planes', title: 'Planes', load: () => import('./planes') },
+  { id: 'homographies', title: 'Homographies', load: () => import('./homographies') },
 ];

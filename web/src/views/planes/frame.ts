@@ -1,25 +1,37 @@
-import { type DecodedDepth, readDepth, readImage } from 'histocut/worker';
+import { type DecodedDepth, readDepth, toPointCloud } from 'histocut/worker';
 
+import { paint, rampColour, type Range } from '../../depth/colour-map';
 import { motorcycle } from '../../depth/motorcycle';
 import type { Input } from '../../depth/source';
-import { formatSize } from '../../ui/format';
+import { decodePhoto } from '../../photo/photo';
 
 export interface Frame extends Input {
   depth: DecodedDepth;
+  /** At the depth's size. */
   color?: ImageData;
 }
 
-function frameOf(name: string, depth: DecodedDepth): Frame {
-  return { name, depth, width: depth.width, height: depth.height };
+function frameOf(name: string, { data, width, height }: DecodedDepth): Frame {
+  // Many sensors write the greatest value where they have no reading.
+  return {
+    name,
+    depth: { data: data.map((value) => (value === 0xffff ? 0 : value)), width, height },
+    width,
+    height,
+  };
+}
+
+export function depthPicture({ depth }: Frame, [near, far]: Range): ImageData {
+  return paint(depth, (pixel) => (depth.data[pixel] ? rampColour(depth.data[pixel], far, near) : [0, 0, 0]));
 }
 
 export async function withColour(frame: Frame, file: Blob): Promise<Frame> {
-  const color = await readImage(file);
-  if (color.width !== frame.width || color.height !== frame.height) {
-    throw new Error(
-      `The photo is ${formatSize(color)} and the depth is ${formatSize(frame)}. They must be aligned, and of one size.`,
-    );
-  }
+  const photo = await decodePhoto(file);
+  for (let alpha = 3; alpha < photo.data.length; alpha += 4) photo.data[alpha] = 255;
+  // A cloud with a point for every pixel has the photo's colours at the depth's size, if the two have one shape.
+  const everywhere = { ...frame.depth, data: new Uint16Array(frame.depth.data.length).fill(1) };
+  const { colors = [] } = await toPointCloud(everywhere, { color: photo });
+  const color = paint(frame, (i) => [colors[3 * i] ?? 0, colors[3 * i + 1] ?? 0, colors[3 * i + 2] ?? 0]);
   return { ...frame, color };
 }
 

@@ -6,6 +6,7 @@ import { rampLegend, usualRange } from '../../depth/colour-map';
 import { depthWorkspace } from '../../depth/depth-workspace';
 import { exportSection } from '../../export/buttons';
 import { fileButton } from '../../depth/fields';
+import { planesPicture } from '../../depth/plane-colours';
 import { Source } from '../../depth/source';
 import type { View } from '../../shell/view';
 import { button, figures, note, section } from '../../ui/controls';
@@ -15,20 +16,19 @@ import { Jobs, timed } from '../../ui/jobs';
 import { resultFigures } from '../../ui/result-figures';
 import { cameraPanel } from './camera';
 import { cloudOf, type Fit, formats } from './formats';
-import { type Frame, readFrame, sampleFrame, withColour } from './frame';
-import { depthPicture, planesPicture } from './pictures';
-import { planeTable } from './table';
+import { depthPicture, type Frame, readFrame, sampleFrame, withColour } from './frame';
+import { fitTable } from './table';
 
 export function createView(shown: ReadonlySignal<boolean>): View {
   const jobs = new Jobs(shown);
   const source = new Source<Frame>();
-  const camera = cameraPanel(source.current);
+  const { camera, element: cameraSection } = cameraPanel(source.current);
   const layer = signal<'planes' | 'depth' | 'photo' | 'cloud'>('planes');
   const fit = signal<Fit | null>(null);
   const chosen = signal(0);
 
   effect(() => {
-    const [frame, intrinsics] = [source.current.value, camera.intrinsics.value];
+    const [frame, { intrinsics, isGuess }] = [source.current.value, camera.value];
     fit.value = null;
     chosen.value = 0;
     if (!frame) return;
@@ -37,16 +37,21 @@ export function createView(shown: ReadonlySignal<boolean>): View {
         fitPlanes(frame.depth, { ...intrinsics, color: frame.color, ...timing }),
       );
       control.signal.throwIfAborted();
-      fit.value = { ...result, name: frame.name, frame, depthScale: intrinsics.depthScale };
+      fit.value = {
+        ...result,
+        name: frame.name,
+        frame,
+        count: result.planes.length,
+        depthScale: intrinsics.depthScale,
+        cameraIsGuess: isGuess,
+      };
     });
   });
 
   const range = computed(() =>
     usualRange(source.current.value?.depth.data.filter(Boolean) ?? new Uint16Array(1)),
   );
-  const depthMap = computed(
-    () => source.current.value && depthPicture(source.current.value.depth, range.value),
-  );
+  const depthMap = computed(() => source.current.value && depthPicture(source.current.value, range.value));
   const ground = computed(() => source.current.value?.color ?? depthMap.value);
   const tinted = computed(
     () => fit.value && ground.value && planesPicture(fit.value, ground.value, chosen.value),
@@ -61,7 +66,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
   });
 
   const metres = (depth: number): string =>
-    `${formatDecimal(depth / camera.intrinsics.value.depthScale, 2)} m`;
+    `${formatDecimal(depth / camera.value.intrinsics.depthScale, 2)} m${camera.value.isGuess ? '?' : ''}`;
   function describe(pixel: number): string[] {
     const [depth, label] = [source.current.value?.depth.data[pixel], fit.value?.labels[pixel]];
     if (!depth) return ['no depth'];
@@ -109,7 +114,13 @@ export function createView(shown: ReadonlySignal<boolean>): View {
     hint,
     legend: bind(legend, () => ({ inert: picture.value !== depthMap.value })),
     panel: [
-      section('Planes, largest first', planeTable(fit, chosen)),
+      section(
+        'Planes, largest first',
+        fitTable(fit, chosen),
+        note(() =>
+          camera.value.isGuess ? 'Distances and angles are guesses until the camera is known.' : '',
+        ),
+      ),
       section(
         'Frame',
         ...fileButton('Open depth, and its photo', ImagePlus, openFiles),
@@ -122,7 +133,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
         note(() => source.caption()),
       ),
       exportSection(formats, () => fit.value),
-      camera.element,
+      cameraSection,
       section(
         'Fit',
         h(

@@ -4,8 +4,9 @@ import { ArrowLeftRight, ImagePlus } from 'lucide';
 import { rampLegend, type Range, usualRange } from '../../depth/colour-map';
 import { depthWorkspace } from '../../depth/depth-workspace';
 import { exportSection } from '../../export/buttons';
-import { fileButton, numberFields } from '../../depth/fields';
+import { fileButton } from '../../depth/fields';
 import { Source } from '../../depth/source';
+import { samplePhotos } from '../../depth/two-photos';
 import type { View } from '../../shell/view';
 import { button, note, section, toggle } from '../../ui/controls';
 import { bind, h } from '@element/dom';
@@ -15,9 +16,9 @@ import { dismissNotice } from '../../ui/notice';
 import { formats } from './formats';
 import { Matcher } from './matcher';
 import { methodPanel } from './method-panel';
-import { type Pair, readPair, samplePair, swapped } from './pair';
+import { exchanged, type Pair, readPair } from './pair';
 import { disparityPicture } from './pictures';
-import { cloudOf, guessedRig, type Rig, rigFields, sampleRig } from './rig';
+import { cloudOf, rigPanel } from './rig';
 
 export function createView(shown: ReadonlySignal<boolean>): View {
   const jobs = new Jobs(shown);
@@ -26,15 +27,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
   const { latest, finished } = matcher;
   const layer = signal<'disparity' | 'left' | 'right' | 'cloud'>('disparity');
   const [occlusions, boundaries] = [signal(false), signal(true)];
-  const rig = signal(sampleRig);
-  const guess = signal<Rig | null>(null);
-  const guessed = computed(() => rig.value === guess.value);
-
-  // A calibration that the user typed carries over to their next pair.
-  source.current.subscribe((pair) => {
-    if (!pair || (!pair.credit && !guessed.value && rig.value !== sampleRig)) return;
-    rig.value = pair.credit ? sampleRig : (guess.value = guessedRig(pair));
-  });
+  const { rig, element: rigSection } = rigPanel(source.current, matcher.preview);
   matcher.range.subscribe(dismissNotice);
 
   // The preview sets the scale, so that a colour means the same with every method.
@@ -43,7 +36,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
   );
   const map = computed(() => {
     const markings = { occlusions: occlusions.value, boundaries: boundaries.value };
-    return latest.value && disparityPicture(latest.value, range.value, markings);
+    return latest.value && disparityPicture(latest.value, latest.value.pair.left, range.value, markings);
   });
   const picture = computed(() => {
     const photo = source.current.value?.[layer.value === 'right' ? 'right' : 'left'] ?? null;
@@ -61,27 +54,37 @@ export function createView(shown: ReadonlySignal<boolean>): View {
     const depth = (fx * baseline) / (disparity + disparityOffset);
     return [
       `disparity ${formatDecimal(disparity, 2)} px`,
-      ...(!guessed.value && depth > 0 && depth < Infinity ? [`depth ${formatDecimal(depth, 2)} m`] : []),
+      ...(!rig.value.doubt && depth > 0 && depth < Infinity ? [`depth ${formatDecimal(depth, 2)} m`] : []),
       ...(latest.value?.occluded[pixel] ? ['inferred'] : []),
     ];
   }
 
   function hint(): string {
-    if (!latest.value) return 'Open a rectified pair to begin.';
-    return range.value[1] <= 0
-      ? 'The disparities are negative, so the views may be swapped.'
+    if (!latest.value) return 'Open two photos of one scene to begin.';
+    return latest.value.report.swapped
+      ? 'The right view seems to come first, so the views may be swapped.'
       : 'Point at the picture to read its disparity.';
   }
 
-  const openSample = (): void => void source.open(samplePair(), 'The sample could not be loaded.');
+  /** What was done to the files to make a pair of them. */
+  function changes(): string {
+    const [pair, rows] = [source.current.value, latest.value?.report.misalignment];
+    return [
+      ...(pair?.wasExchanged ? ['The views are in the opposite order to the files.'] : []),
+      ...(pair?.wasRectified ? ['The photos were rectified.'] : []),
+      ...(rows ? [`The right view was ${formatDecimal(rows, 1)} rows out of line, and was corrected.`] : []),
+    ].join(' ');
+  }
+
+  const openSample = (): void => void source.open(samplePhotos(), 'The sample could not be loaded.');
   const openFiles = (files: File[]): void =>
     void source.open(
       readPair(files),
-      'The pair could not be opened. Choose two views, or one file with both side by side.',
+      'The pair could not be opened. Choose two photos of one scene, an MPO file, or one file with both side by side.',
     );
   const swap = (): void => {
     dismissNotice();
-    source.current.value &&= swapped(source.current.value);
+    source.current.value &&= exchanged(source.current.value);
   };
   openSample();
 
@@ -107,7 +110,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
     panel: [
       section(
         'Pair',
-        ...fileButton('Open two views, or a side-by-side', ImagePlus, openFiles),
+        ...fileButton('Open two photos, or a 3D photo', ImagePlus, openFiles),
         h(
           'div',
           { className: 'row' },
@@ -115,6 +118,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
           button('Swap views', ArrowLeftRight, swap),
         ),
         note(() => source.caption()),
+        note(changes),
         toggle('Black out inferred pixels', occlusions),
       ),
       methodPanel(matcher, boundaries),
@@ -122,11 +126,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
         formats,
         () => finished.value && { name: finished.value.pair.name, match: finished.value, rig: rig.value },
       ),
-      section(
-        'Camera, for depth and 3D',
-        numberFields(rig, rigFields),
-        note(() => (guessed.value ? 'A guess. Enter your own for true distances.' : '')),
-      ),
+      rigSection,
     ],
   });
   return { element, openFiles };

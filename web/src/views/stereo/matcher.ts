@@ -1,5 +1,5 @@
 import { computed, effect, type ReadonlySignal, signal } from '@preact/signals-core';
-import { stereo, type StereoMethod, type StereoOptions } from 'histocut/worker';
+import { type PairReport, stereo, type StereoMethod, type StereoOptions } from 'histocut/worker';
 
 import { type Jobs, timed } from '../../ui/jobs';
 import type { Pair } from './pair';
@@ -7,6 +7,7 @@ import type { Matched } from './pictures';
 
 export interface Match extends Matched {
   pair: Pair;
+  report: PairReport;
   method: StereoMethod;
   milliseconds: number | undefined;
 }
@@ -36,7 +37,7 @@ export class Matcher {
           stereo(pair.left, pair.right, { ...options, ...timing }),
         );
         control.signal.throwIfAborted();
-        into.value = { ...result, pair, method: options.method ?? 'auto' };
+        into.value = { ...result, pair, report: result.pair, method: options.method ?? 'auto' };
       });
       return () => {
         withdraw();

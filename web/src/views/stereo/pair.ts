@@ -1,48 +1,55 @@
-import { readImage } from 'histocut/worker';
+import { pictureOf, release } from '@element/picture';
+import { HistocutError, rectify, stereo } from 'histocut/worker';
 
-import { motorcycle } from '../../depth/motorcycle';
-import type { Input } from '../../depth/source';
-import { formatSize } from '../../ui/format';
+import { readTwoPhotos, twoPhotos, type TwoPhotos } from '../../depth/two-photos';
+import { reduced } from '../../photo/photo';
 
-export interface Pair extends Input {
-  left: ImageData;
-  right: ImageData;
+/** Two views that `stereo` takes. */
+export interface Pair extends TwoPhotos {
+  /** Whether the files were in the other order. */
+  wasExchanged?: boolean;
+  /** Whether the views are warped copies of the files, so that no calibration holds for them. */
+  wasRectified?: boolean;
 }
 
-function pair(name: string, left: ImageData, right: ImageData): Pair {
-  if (left.width !== right.width || left.height !== right.height) {
-    throw new Error(`The views must be of one size, and are ${formatSize(left)} and ${formatSize(right)}.`);
-  }
-  return { name, left, right, width: left.width, height: left.height };
+/** Photos are reduced to this before they are rectified. Hand-held ones seldom agree any more finely. */
+const rectifiedPixels = 2e6;
+
+async function withinPixels(image: ImageData, pixels: number): Promise<ImageData> {
+  if (image.width * image.height <= pixels) return image;
+  const picture = await pictureOf(image);
+  const copy = reduced(picture, pixels);
+  release(picture);
+  return copy;
 }
 
-export async function samplePair(): Promise<Pair> {
-  const [left, right] = await Promise.all([
-    motorcycle.left().then(readImage),
-    motorcycle.right().then(readImage),
-  ]);
-  return { ...pair(motorcycle.name, left, right), credit: motorcycle.credit };
+async function rectified({ name, ...photos }: TwoPhotos): Promise<Pair> {
+  const first = await withinPixels(photos.left, rectifiedPixels);
+  const second = await withinPixels(photos.right, rectifiedPixels);
+  const asGiven = await rectify(first, second);
+  const { left, right } = asGiven.swapped ? await rectify(second, first) : asGiven;
+  return { ...twoPhotos(name, left, right), wasExchanged: asGiven.swapped, wasRectified: true };
 }
 
-/** An odd column in the middle belongs to neither half. */
-function half(image: ImageData, side: 'left' | 'right'): ImageData {
-  const view = new ImageData(Math.max(1, image.width >> 1), image.height);
-  for (let y = 0; y < image.height; y++) {
-    const start = y * image.width + (side === 'left' ? 0 : image.width - view.width);
-    view.data.set(image.data.subarray(4 * start, 4 * (start + view.width)), 4 * y * view.width);
-  }
-  return view;
+export function exchanged(pair: Pair): Pair {
+  return { ...pair, left: pair.right, right: pair.left, wasExchanged: !pair.wasExchanged };
 }
 
-/** Two files, of which the first by name is the left view (`left`, `im0`), or one with both side by side. */
+/** Puts the views in order, and rectifies them if they need it. It rejects what is no pair. */
 export async function readPair(files: File[]): Promise<Pair> {
-  const [first, second] = files.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
-  if (!first || files.length > 2) throw new Error(`There are ${String(files.length)} files.`);
-  const image = await readImage(first);
-  if (second) return pair(first.name, image, await readImage(second));
-  return pair(first.name, half(image, 'left'), half(image, 'right'));
-}
-
-export function swapped(original: Pair): Pair {
-  return { ...original, left: original.right, right: original.left };
+  const photos = await readTwoPhotos(files);
+  try {
+    // With one disparity to search, this does little but check the pair.
+    const { pair } = await stereo(photos.left, photos.right, {
+      method: 'sgm',
+      minDisparity: 0,
+      maxDisparity: 0,
+    });
+    return pair.swapped ? exchanged(photos) : photos;
+  } catch (error) {
+    const needsRectifying =
+      error instanceof HistocutError && (error.code === 'too-large' || /\brectify\b/.test(error.message));
+    if (needsRectifying) return rectified(photos);
+    throw error;
+  }
 }

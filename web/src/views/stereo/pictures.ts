@@ -2,7 +2,7 @@ import type { SegmentBoundary, SlantedResult, StereoResult } from 'histocut/work
 
 import { mix, paint, rampColour, type Range, type Rgb } from '../../depth/colour-map';
 
-export type Matched = StereoResult & Partial<SlantedResult>;
+export type Matched = Omit<StereoResult & Partial<SlantedResult>, 'pair'>;
 
 export const boundaryColours: Record<SegmentBoundary['type'], Rgb> = {
   coplanar: [150, 156, 168],
@@ -36,10 +36,16 @@ function boundaryFinder({
     ((pixel + 1) % width ? between(pixel, pixel + 1) : undefined) ?? between(pixel, pixel + width);
 }
 
-export function disparityPicture(result: Matched, [low, high]: Range, markings: Markings): ImageData {
+/** It is black where the left view is transparent. */
+export function disparityPicture(
+  result: Matched,
+  left: ImageData,
+  [low, high]: Range,
+  markings: Markings,
+): ImageData {
   const boundaryAt = markings.boundaries ? boundaryFinder(result) : undefined;
   return paint(result, (pixel) => {
-    const hidden = markings.occlusions && result.occluded[pixel];
+    const hidden = left.data[4 * pixel + 3] === 0 || (markings.occlusions && result.occluded[pixel]);
     const colour: Rgb = hidden ? [0, 0, 0] : rampColour(result.disparity[pixel] ?? 0, low, high);
     const boundary = boundaryAt?.(pixel);
     // Most boundaries are coplanar, and at full strength they would hide the rest.

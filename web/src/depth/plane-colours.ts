@@ -1,6 +1,12 @@
-import type { DecodedDepth, PlanesResult } from 'histocut/worker';
+import type { Size } from '@element/geometry';
 
-import { mix, paint, rampColour, type Range, type Rgb } from '../../depth/colour-map';
+import { mix, paint, type Rgb } from './colour-map';
+
+/** For each pixel, its plane from 1 to `count`, or 0. */
+export interface Labelled extends Size {
+  labels: Uint16Array;
+  count: number;
+}
 
 /** Hues a golden angle apart, so that planes of like rank differ most. Label 0 is grey. */
 export function planeColour(label: number): Rgb {
@@ -14,16 +20,12 @@ export function planeColour(label: number): Rgb {
   return [channel(5), channel(3), channel(1)];
 }
 
-export function palette({ planes }: PlanesResult): Rgb[] {
-  return Array.from({ length: planes.length + 1 }, (_, label) => planeColour(label));
-}
-
-export function depthPicture(depth: DecodedDepth, [near, far]: Range): ImageData {
-  return paint(depth, (pixel) => (depth.data[pixel] ? rampColour(depth.data[pixel], far, near) : [0, 0, 0]));
+export function palette({ count }: Labelled): Rgb[] {
+  return Array.from({ length: count + 1 }, (_, label) => planeColour(label));
 }
 
 /** The planes in colour over `ground` in grey. With a `chosen` label, that plane alone. */
-export function planesPicture(result: PlanesResult, ground: ImageData, chosen: number): ImageData {
+export function planesPicture(result: Labelled, ground: ImageData, chosen: number): ImageData {
   const colours = palette(result);
   const { data } = ground;
   return paint(result, (pixel) => {
