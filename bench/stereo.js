@@ -1,11 +1,10 @@
 // `stereo` in wasm beside OpenCV's native SGBM: bad pixels and processor time, one thread each.
-import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import sharp from 'sharp';
-import { readImage, stereo } from './lib/one-thread.js';
-import { caseFolders, readPlane } from './lib/data.js';
+import { join } from 'node:path';
+import { stereo } from './lib/one-thread.js';
+import { caseFolders } from './lib/data.js';
 import { mean, printTable } from './lib/report.js';
 import { loadSgbm } from './lib/sgbm.js';
+import { badPixels, loadPair, match } from './lib/stereo-pairs.js';
 
 const methods = {
   sgm: { method: 'sgm' },
@@ -33,40 +32,6 @@ const sets = [
   { name: 'middlebury-more', masks: ['nonocc'], block: 3 },
   { name: 'kitti', masks: ['nonocc'], block: 5, more: slantedTerms },
 ];
-
-async function loadPair(folder, maskNames) {
-  const path = (name) => join(folder, `${name}.png`);
-  const truth = await sharp(path('truth')).toColourspace('grey16').raw({ depth: 'ushort' }).toBuffer();
-  return {
-    ...JSON.parse(readFileSync(join(folder, 'meta.json'), 'utf8')),
-    name: basename(folder),
-    left: await readImage(path('left')),
-    right: await readImage(path('right')),
-    truth: Float32Array.from(new Uint16Array(new Uint8Array(truth).buffer), (value) => value / 256),
-    masks: await Promise.all(maskNames.map((name) => readPlane(path(name)))),
-  };
-}
-
-/** For each mask, the percentage of its pixels that are off by more than the threshold. */
-function badPixels({ truth, masks, threshold }, disparity) {
-  return masks.map(({ data }) => {
-    let scored = 0;
-    let bad = 0;
-    truth.forEach((d, i) => {
-      if (data[i] !== 255 || d === 0) return;
-      scored++;
-      if (!(Math.abs(disparity[i] - d) <= threshold)) bad++;
-    });
-    return (100 * bad) / scored;
-  });
-}
-
-async function match({ left, right, maxDisparity }, options) {
-  const start = process.cpuUsage();
-  const { disparity } = await stereo(left, right, { minDisparity: 0, maxDisparity, ...options });
-  const { user, system } = process.cpuUsage(start);
-  return { disparity, milliseconds: (user + system) / 1000 };
-}
 
 /** The exact histogram term of a labelling, over 16³ bins. */
 function histogramTerm({ data }, disparity) {
@@ -114,11 +79,13 @@ export default async function benchmark(data) {
     };
     await measure('SGBM', (pair) => sgbm(pair, block));
     for (const [method, options] of Object.entries({ ...methods, ...more })) {
+      if (!method.match(process.env.BENCH_CALLS ?? '')) continue;
       // The first set's first calls wait for the engine's optimising compiler.
       if (name === sets[0].name) await match(pairs.at(-1), options);
       await measure(method, (pair) => match(pair, options));
     }
     printTable(`stereo, ${name} (${masks.join(', ')})`, rows);
-    if (name === sets[0].name) printTable('The E1 energy', await Promise.all(pairs.map(compareEnergies)));
+    if (name === sets[0].name && !process.env.BENCH_CALLS)
+      printTable('The E1 energy', await Promise.all(pairs.map(compareEnergies)));
   }
 }

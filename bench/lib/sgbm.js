@@ -1,9 +1,5 @@
-// OpenCV's native StereoSGBM, from Debian's libopencv-calib3d-dev and the system's compiler.
-import { execFileSync } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-
-const root = join(import.meta.dirname, '../..');
+// OpenCV's native StereoSGBM.
+import { buildPeer } from './native-opencv.js';
 
 /** Fills each hole in a row from its farther side. */
 function fillHoles(disparity, width) {
@@ -21,17 +17,9 @@ function fillHoles(disparity, width) {
 
 /** Builds the peer, and gives a function from a pair to { disparity, milliseconds } of processor time. */
 export function loadSgbm() {
-  const program = join(root, 'build/sgbm');
-  mkdirSync(join(root, 'build'), { recursive: true });
-  const libraries = ['calib3d', 'imgproc', 'core'].map((name) => `-lopencv_${name}`);
-  const source = join(root, 'bench/peers/sgbm.cpp');
-  execFileSync('/usr/bin/c++', ['-I/usr/include/opencv4', source, '-o', program, ...libraries]);
+  const run = buildPeer('sgbm');
   return ({ left, right, maxDisparity }, block) => {
-    const output = execFileSync(program, [left.width, left.height, maxDisparity, block], {
-      input: Buffer.concat([left.data, right.data].map((data) => new Uint8Array(data))),
-      maxBuffer: Infinity,
-    });
-    const floats = new Float32Array(new Uint8Array(output).buffer);
+    const floats = run([left.width, left.height, maxDisparity, block], [left.data, right.data]);
     return { disparity: fillHoles(floats.subarray(0, -1), left.width), milliseconds: floats.at(-1) };
   };
 }
