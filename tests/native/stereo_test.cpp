@@ -186,6 +186,8 @@ TEST_CASE("any size and any range give values within the range", "[stereo]") {
       view = {std::vector<uint8_t>(4 * static_cast<size_t>(width) * height), width, height, 4};
       for (uint8_t& value : view.data) value = trial % 5 == 0 ? 255 : std::min(random.below(400), 255U);
     }
+    // Unrelated views are refused once they are large enough to have features.
+    if (std::min(width, height) >= 24) views[1] = views[0];
     const int low = static_cast<int>(random.below(120)) - 70;
     const int high = low + static_cast<int>(random.below(trial % 4 == 0 ? 2 : 90));
     CAPTURE(method, width, height, low, high);

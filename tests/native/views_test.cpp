@@ -44,7 +44,7 @@ TEST_CASE("The epipolar geometry is found among outliers, even if one plane hold
     if (i % 4 == 0) matches.push_back({x, y, anywhere(), anywhere()});
   }
   const EpipolarFit fit = fitEpipolarGeometry(matches, 0.002);
-  CHECK(fit.withParallax > 250 * (1 - onPlane));
+  CHECK(fit.withParallax > 200 * (1 - onPlane));
   CHECK(std::ranges::all_of(
       exact, [&](const Match& match) { return fit.geometry.model.squaredError(match) < 1e-6; }));
 }

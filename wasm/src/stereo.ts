@@ -130,10 +130,8 @@ export async function stereo(
   right: Image,
   options?: StereoOptions,
 ): Promise<StereoResult & Partial<SlantedResult>> {
-  const view = check.image(limits.stereo.pixels);
   const { planes, boundaries, ...result } = await call<StereoReply>('stereo', 'stereo', {
-    left: view(left, 'left'),
-    right: view(right, 'right'),
+    ...check.images(limits.stereo.pixels, { left, right }),
     ...check.options(options, {
       method: check.string,
       minDisparity: check.integer,

@@ -33,8 +33,7 @@ interface Pixels {
 }
 
 function request(left: Image, right: Image, options: Controls | undefined, maxPixels: number) {
-  const view = check.image(maxPixels);
-  return { left: view(left, 'left'), right: view(right, 'right'), ...check.options(options) };
+  return { ...check.images(maxPixels, { left, right }), ...check.options(options) };
 }
 
 /** Finds points that two photos both show, to a fraction of a pixel. Unrelated photos give few or none. */

@@ -20,8 +20,11 @@ constexpr int smallWidth = 700;
 constexpr int leastPatch = 50;
 constexpr float mostMismatch = 0.5F;
 
+/// Added to each difference, so that the noise of a sky, which matches somewhere by chance, is not believed.
+constexpr float noiseHandicap = 0.15F;
+
 /// Unrelated views have believable patches over less than this share of their pixels.
-constexpr double leastBelievedShare = 0.08;
+constexpr double leastBelievedShare = 0.12;
 
 /// The least and the greatest of some disparities.
 struct Span {
@@ -69,7 +72,7 @@ void keepBelievable(DisparityMap& disparity, const Pair& pair) {
         const auto ours = static_cast<float>(left(x + dx, y + dy) - left(x - dx, y - dy));
         const float theirs = seen(dx, dy) - seen(-dx, -dy);
         // Roots keep one strong edge, which matches many others, from deciding.
-        sum.mismatch += std::sqrt(std::abs(ours - theirs) + 1) - 1;
+        sum.mismatch += std::sqrt(std::abs(ours - theirs) + 1) - 1 + noiseHandicap;
         sum.variation += std::sqrt(std::abs(ours) + std::abs(theirs) + 1) - 1;
       }
     }

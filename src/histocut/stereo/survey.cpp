@@ -100,8 +100,9 @@ void requireDetailInBoth(const Correspondences& found) {
 
 /// Positive disparities are what the caller expects, so they are never doubted.
 bool seemsSwapped(std::span<const Match> matches) {
+  constexpr double suspectDistance = 1.4;
   return quantileOf(matches, 0.25, disparityOf) < -1 && signOfDisparities(matches) < 0 &&
-         evidenceOfOrder(matches) < 0;
+         evidenceOfOrder(matches, suspectDistance) < 0;
 }
 
 void requireUnswapped(std::span<const Match> matches, const StereoOptions& options) {

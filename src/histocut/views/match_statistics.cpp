@@ -42,10 +42,10 @@ int signOfDisparities(std::span<const Match> matches) {
   return (low >= -0.1 * high) - (high <= -0.1 * low);
 }
 
-double evidenceOfOrder(std::span<const Match> matches) {
+double evidenceOfOrder(std::span<const Match> matches, double suspectDistance) {
   const double spread = quantileOf(matches, 0.95, disparityOf) - quantileOf(matches, 0.05, disparityOf);
-  // Disparities that are all alike may be nothing but the constant.
-  const double weight = std::abs(quantileOf(matches, 0.5, disparityOf)) > 3 * spread ? 0.4 : 1;
+  const double remoteness = quantileOf(matches, 0.5, disparityOf) / (suspectDistance * spread + 1e-9);
+  const double weight = std::max(0.15, 1 / (1 + remoteness * remoteness));
   const double ground = groundCorrelation(matches);
   return weight * signOfDisparities(matches) + 1.6 * ground * std::abs(ground);
 }

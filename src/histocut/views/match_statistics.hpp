@@ -23,7 +23,9 @@ int signOfDisparities(std::span<const Match> matches);
 
 /// Above 0 if the left view of a rectified pair seems to have come first, and below if the right one did. The
 /// sign of the disparities tells most. But cameras that are not parallel add a constant to them, so it also
-/// counts that the ground comes nearer towards the bottom of most photos.
-double evidenceOfOrder(std::span<const Match> matches);
+/// counts that the ground comes nearer towards the bottom of most photos. The sign counts half
+/// where the disparities lie `suspectDistance` times their spread from 0, since they may be mostly that
+/// constant.
+double evidenceOfOrder(std::span<const Match> matches, double suspectDistance);
 
 }  // namespace histocut

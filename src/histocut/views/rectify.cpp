@@ -107,10 +107,12 @@ Maps withMetricColumns(Maps maps, double focalLength) {
 
 /// The disparities depend on the unknown focal length, so each plausible one has a vote.
 bool isSwapped(const Maps& maps, std::span<const Match> inliers) {
+  // The maps undo the cameras' turns, so only a very large constant is likely to be left.
+  constexpr double suspectDistance = 5;
   double votesForOrder = 0;
   for (const double focalLength : plausibleFocalLengths) {
     const Maps metric = withMetricColumns(maps, focalLength);
-    votesForOrder += evidenceOfOrder(mapped(inliers, metric[0], metric[1]));
+    votesForOrder += evidenceOfOrder(mapped(inliers, metric[0], metric[1]), suspectDistance);
   }
   return votesForOrder < 0;
 }

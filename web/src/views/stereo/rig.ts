@@ -22,7 +22,7 @@ const list = new Intl.ListFormat('en');
 
 /** What is missing is guessed: a normal lens and a pair of eyes are enough for a shape. */
 function completed(entered: Entered, pair: Pair | null, preview: Match | null): Rig {
-  const offset = preview && !preview.report.swapped ? guessOffset(preview) : 0;
+  const offset = preview && (!preview.report.swapped || pair?.wasRectified) ? guessOffset(preview) : 0;
   const missing = [
     ...(entered.fx === undefined ? ['focal length'] : []),
     ...(entered.baseline === undefined ? ['baseline'] : []),
