@@ -62,8 +62,10 @@ export interface Solution {
   summary: Summary;
   /** Parts that failed, although the outputs can be written. */
   faults?: string[];
+  /** What the user should know of the result. */
+  notes?: string[];
   /** The contents of an output, given one of the command's `formats`. */
-  encode(format: string): Promise<Uint8Array | string> | Uint8Array | string;
+  encode(format: string, path: string): Promise<Uint8Array | string> | Uint8Array | string;
 }
 
 export interface Command {
@@ -74,6 +76,8 @@ export interface Command {
   companions: string[];
   /** Outputs are named like `photo.<suffix>.png` by default, or with no suffix like their photo. */
   suffix: string;
+  /** For a command that writes several pictures: by default each is named like `photo.<suffix>-<picture>.png`. */
+  pictures?: string[];
   /** What each extension holds. The first is the default. */
   formats: Record<string, string>;
   options: Record<string, Option>;

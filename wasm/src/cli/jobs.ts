@@ -12,7 +12,8 @@ import { formatOf, writeAtomically } from './outputs.js';
 import type { Report } from './report.js';
 
 export type Failure = { code: string; message: string };
-export type Outcome = { summary: Summary; faults?: string[] | undefined } | { error: Failure };
+export type Outcome =
+  { summary: Summary; faults?: string[] | undefined; notes?: string[] | undefined } | { error: Failure };
 
 export function failureOf(error: unknown): Failure {
   return { code: error instanceof HistocutError ? error.code : 'failed', message: (error as Error).message };
@@ -22,10 +23,10 @@ async function runJob(job: Job, controls: Controls): Promise<Outcome> {
   try {
     if (job.coco) return { summary: await cutCocoPhoto(job, job.coco, controls.threads) };
     if (job.isSurvey) return { summary: { found: await commands[job.command].survey?.(job) } };
-    const { summary, faults, encode } = await commands[job.command].solve(job, controls);
-    const contents = await Promise.all(job.outputs.map(async (path) => encode(formatOf(path))));
+    const { summary, faults, notes, encode } = await commands[job.command].solve(job, controls);
+    const contents = await Promise.all(job.outputs.map(async (path) => encode(formatOf(path), path)));
     for (const [index, path] of job.outputs.entries()) writeAtomically(path, contents[index]);
-    return { summary, faults };
+    return { summary, faults, notes };
   } catch (error) {
     return { error: failureOf(error) };
   }

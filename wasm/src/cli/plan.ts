@@ -16,7 +16,8 @@ const picture = /\.(jpe?g|jpe|jfif|jif|pjpe?g|mpo|a?png|webp|avif|hei[cf]|tiff?|
 /** The extensions of the companions that are no pictures. */
 const textFiles: Record<string, RegExp> = { box: /\.txt$/i, boxes: /\.(txt|xml|json)$/i };
 /** Beside `photo.jpg`, such a name is a companion's or an earlier output's. */
-const derived = /\.(marks|prior|color|cutout|labels|disparity|planes)$/i;
+const derived =
+  /\.(marks|prior|color|cutout|labels|disparity|planes|homographies|rectified-left|rectified-right)$/i;
 
 const isFolder = (path: string) => !!statOf(path)?.isDirectory();
 /** macOS and Linux spell accents in names differently. */
@@ -78,7 +79,9 @@ function outputFormats(name: string, command: Command, { outputs, format }: Invo
 
 export function planJobs(name: string, command: Command, invocation: Invocation): Plan {
   const { operands, outputs } = invocation;
-  const isPair = command.operands.length === 2;
+  // An MPO file holds both views.
+  const areMpoFiles = operands.every((path) => formatOf(path) === 'mpo');
+  const isPair = command.operands.length === 2 && !areMpoFiles;
   if (isPair ? operands.length !== 2 : operands.length === 0) {
     throw new UsageError(`${name} needs ${command.operands.map((role) => `<${role}>`).join(' and ')}`);
   }
@@ -99,12 +102,14 @@ export function planJobs(name: string, command: Command, invocation: Invocation)
 
   const find = fileFinder();
   function jobFor(input: string): Job {
-    const named = [parse(input).name, command.suffix, formats[0]].filter(Boolean).join('.');
+    const pictures = formats[0] === 'json' ? undefined : command.pictures;
+    const suffixes = pictures?.map((part) => `${command.suffix}-${part}`) ?? [command.suffix];
+    const names = suffixes.map((suffix) => [parse(input).name, suffix, formats[0]].filter(Boolean).join('.'));
     const job: Job = {
       command: name,
       files: { input },
       settings,
-      outputs: toFolder ? [join(outputs[0] ?? dirname(input), named)] : outputs,
+      outputs: toFolder ? names.map((named) => join(outputs[0] ?? dirname(input), named)) : outputs,
     };
     for (const [role, path] of Object.entries(given)) {
       const stems = [

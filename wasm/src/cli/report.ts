@@ -39,6 +39,7 @@ export class Report {
     } else if (outputs.length > 0) {
       this.note([input, ...Object.values(companions)].filter(Boolean).join(' + '), outputs);
     }
+    for (const note of ('notes' in outcome && outcome.notes) || []) this.remark(input, note);
     for (const fault of ('faults' in outcome && outcome.faults) || []) this.fail(input, fault);
     if ('summary' in outcome && outcome.summary.doubtful) {
       this.#doubtful.push({ input, confidence: Number(outcome.summary.confidence ?? 0) });
