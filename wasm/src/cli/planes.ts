@@ -1,6 +1,6 @@
 import { encodePly } from '../files/ply.js';
 import { type PlaneOptions, fitPlanes, readDepth, readImage, toPointCloud } from '../index.js';
-import { type Command, numbers, summaryOf } from './command.js';
+import { type Command, asUsage, numbers, summaryOf } from './command.js';
 import { encodeLabels, labelColor } from './pictures.js';
 import { cameraOptions } from './stereo.js';
 
@@ -15,7 +15,7 @@ export const planesCommand: Command = {
     ply: 'A point cloud, coloured by plane',
   },
   options: {
-    color: { value: 'PATH', help: 'A picture registered with the depth' },
+    color: { value: 'PATH', help: 'A picture registered with the depth, and of its shape' },
     ...cameraOptions,
     ...numbers({
       'depth-scale': 'Units of depth in a metre (default: 1000)',
@@ -34,6 +34,11 @@ export const planesCommand: Command = {
     'depth.png --fx 525 -o planes.png -o planes.json',
     'depth --color rgb --depth-scale 5000 -o planes',
   ],
+
+  check: (settings) =>
+    asUsage(() =>
+      fitPlanes({ data: new Uint16Array(1), width: 1, height: 1 }, { ...settings, color: undefined }),
+    ),
 
   async solve({ files, settings }, controls) {
     const options = settings as PlaneOptions;
