@@ -1,7 +1,9 @@
 import { annotateCommand } from './annotate.js';
 import type { Command } from './command.js';
 import { cutoutCommand } from './cutout.js';
+import { homographiesCommand } from './homographies.js';
 import { planesCommand } from './planes.js';
+import { rectifyCommand } from './rectify.js';
 import { segmentCommand } from './segment.js';
 import { stereoCommand } from './stereo.js';
 
@@ -10,5 +12,7 @@ export const commands: Record<string, Command> = {
   segment: segmentCommand,
   annotate: annotateCommand,
   stereo: stereoCommand,
+  rectify: rectifyCommand,
   planes: planesCommand,
+  homographies: homographiesCommand,
 };
