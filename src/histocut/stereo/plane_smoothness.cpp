@@ -29,9 +29,9 @@ PlaneSmoothness::PlaneSmoothness(const View& view, const std::vector<DisparityPl
     : planes_(planes),
       width_(view.width()),
       siteCount_(view.width() * view.height()),
-      a_(siteCount_ + 4),
-      b_(siteCount_ + 4),
-      c_(siteCount_ + 4) {
+      a_(siteCount_),
+      b_(siteCount_),
+      c_(siteCount_) {
   std::array<float, 256> table{};
   for (int contrast = 0; contrast < 256; ++contrast) {
     table[contrast] = static_cast<float>(
@@ -55,18 +55,24 @@ Rect PlaneSmoothness::markUnlike(const DisparityPlane& plane, const Rect& area, 
   using namespace simd;
   const DisparityPlane offer = plane;
   const int count = area.width();
+  if (count < 4) {
+    std::fill_n(isOpen, area.area(), 1);
+    return area;
+  }
   Rect hull;
   for (int y = area.top; y < area.bottom; ++y, isOpen += count) {
     const Site start = y * width_ + area.left;
     int first = count;
     int last = 0;
-    for (int i = 0; i < count; i += 4) {
+    for (int next = 0; next < count; next += 4) {
+      // The last four overlap the others, since the pixels beyond may be another thread's.
+      const int i = std::min(next, count - 4);
       const auto less = [&](const std::vector<float>& own, float offered) {
         return load<F32x4>(&own[start + i]) - offered;
       };
       const F32x4 gap = less(a_, offer.a) * (F32x4{0, 1, 2, 3} + static_cast<float>(area.left + i)) +
                         (less(b_, offer.b) * static_cast<float>(y) + less(c_, offer.c));
-      const auto isUnlike = U8x16((max(gap, -gap) >= tolerance) & (I32x4{0, 1, 2, 3} < count - i));
+      const auto isUnlike = U8x16(max(gap, -gap) >= tolerance);
       const auto marks = std::bit_cast<uint32_t>(__builtin_shufflevector(isUnlike, isUnlike, 0, 4, 8, 12));
       store(isOpen + i, marks);
       if (marks == 0) continue;

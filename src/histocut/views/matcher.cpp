@@ -48,6 +48,7 @@ struct Candidate : AffineMatch {
 std::vector<Candidate> withoutRepeats(const std::vector<Candidate>& candidates, const ImageView& left,
                                       float pixel) {
   std::vector<uint64_t> order;
+  order.reserve(candidates.size());
   for (const Candidate& candidate : candidates)
     order.push_back(sortKey(static_cast<uint32_t>(8 * candidate.scale), order.size()));
   sortRising(order);

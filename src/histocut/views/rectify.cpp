@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "histocut/core/error.hpp"
+#include "histocut/core/math.hpp"
 #include "histocut/fit/epipolar.hpp"
 #include "histocut/views/match_statistics.hpp"
 #include "histocut/views/matcher.hpp"
@@ -155,7 +156,7 @@ void requireGeometry(const EpipolarFit& fit, size_t matchCount) {
   const size_t count = fit.geometry.inliers.size();
   if (count < leastMatches || 2 * count < matchCount) {
     failInvalid({"only ", count, " of the ", matchCount,
-                 " points that left and right have in common fit one move of the camera; "
+                 " points that left and right have in common fit one move of the camera; ",
                  "the photos must show the same scene, and it must keep still"});
   }
   if (fit.withParallax <
@@ -207,7 +208,7 @@ RectifiedPair rectify(const ImageView& left, const ImageView& right, const TwoVi
       longest, quantileOf(rectified(), 0.5, [](const Match& match) { return (match.x1 + match.x2) / 2; }));
   rows = rows.cut(longest, quantileOf(rectified(), 0.5, [](const Match& match) { return match.y1; }));
   const auto pixelsIn = [&](const Interval& interval) {
-    return std::max(1, static_cast<int>(unit * (interval.high - interval.low) + 0.5));
+    return std::max(1, roundTo(unit * (interval.high - interval.low)));
   };
   moveBoth(Homography::zoomAndShift(unit, -unit * columns.low - 0.5, -unit * rows.low - 0.5));
 
