@@ -34,7 +34,7 @@ constexpr float disagreementCap = 2;
 
 // What each pixel of roughness adds to the trust, to the hidden cost, and to that margin.
 constexpr float trustInRoughness = 400;
-constexpr float hiddenInRoughness = 400;
+constexpr float hiddenInRoughness = 700;
 constexpr float marginInRoughness = 5;
 
 /// The view sampled a fraction of a pixel to the right.

@@ -279,6 +279,28 @@ void matchTile(const Pair& pair, DisparityRange whole, double smoothness, const 
   }
 }
 
+/// Matching a large pair again from the right would double the work. The half-size map from there is enough
+/// to confirm the left one, and the right map is the left one carried across.
+DisparityMaps confirmAtHalfSize(const Pair& pair, DisparityRange range, double smoothness, Team& team,
+                                Progress progress) {
+  constexpr float tolerance = 2.5F;
+  const int width = pair.left.width();
+  DisparityMaps maps{matchSemiGlobally(pair, range, smoothness, team, progress.part(0, 0.75)),
+                     {width, pair.left.height(), unknown}};
+  const DisparityMap half = mirrored(
+      matchSemiGlobally(mirrored(shrunk(pair, 2)), range.halved(), smoothness, team, progress.part(0.75, 1)));
+  team.forEachRow(width, maps.left.height, [&](int y) {
+    for (int x = 0; x < width; ++x) {
+      float& d = maps.left(x, y);
+      if (!isKnown(d)) continue;
+      const int match = std::clamp(x - roundTo(d), 0, width - 1);
+      if (!(std::abs(2 * half(match / 2, y / 2) - d) <= tolerance)) d = unknown;
+      if (isKnown(d)) maps.right(match, y) = d;
+    }
+  });
+  return maps;
+}
+
 }  // namespace
 
 DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double smoothness, Team& team,
@@ -303,6 +325,8 @@ DisparityMap matchSemiGlobally(const Pair& pair, DisparityRange range, double sm
 
 DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team,
                             Progress progress) {
+  if (pair.left.bounds().area() > largePixels)
+    return confirmAtHalfSize(pair, range, smoothness, team, progress);
   DisparityMaps maps{matchSemiGlobally(pair, range, smoothness, team, progress.part(0, 0.5)),
                      matchSemiGlobally(mirrored(pair), range, smoothness, team, progress.part(0.5, 1))};
   const DisparityMaps others{mirrored(maps.right), mirrored(maps.left)};

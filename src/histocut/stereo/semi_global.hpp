@@ -22,7 +22,8 @@ struct DisparityMaps {
   DisparityMap right;  ///< For each pixel of the right view, x_left − x_right.
 };
 
-/// Matches each view to the other, and keeps what they agree on.
+/// Matches each view to the other, and keeps what they agree on. The right view of a large pair is matched
+/// at half its size.
 DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team,
                             Progress progress);
 
