@@ -14,19 +14,20 @@ constexpr float mostRoughnessForRounds = 0.08F;
 /// Rounds end early when one lowers the energy by less than this share.
 constexpr double leastProgress = 0.001;
 
-/// In sides of a superpixel: the cells of the widest planes in even and odd rounds, and of the next widest.
+/// In sides of a superpixel: the cells of the widest planes in two rounds of each three, and of the next
+/// widest.
 constexpr std::array widestCells{20, 10};
 constexpr int wideCell = 4;
 
 /// The superpixels' planes are only a start, and a stiff one leaves fewer strays on plain surfaces.
-constexpr double startStiffness = 1.5;
+constexpr SlantedSettings startSettings{.weights = {.compatibility = 1.5}, .maxIterations = 3};
 
 PlaneMap fromSuperpixels(const View& view, const DisparityMap& measured, DisparityRange range, Team& team,
                          Progress progress) {
   Superpixels superpixels =
       findSuperpixels(view, measured, usualSegmentSide(view.bounds()), team, progress.part(0, 0.4));
-  SlantedPlanes fit = fitSlantedPlanes(superpixels, view, measured, filled(measured, range),
-                                       {{.compatibility = startStiffness}}, team, progress.part(0.4, 1));
+  SlantedPlanes fit = fitSlantedPlanes(superpixels, view, measured, filled(measured, range), startSettings,
+                                       team, progress.part(0.4, 1));
   return {std::move(superpixels.index), std::move(fit.planes), fit.noise};
 }
 
@@ -62,12 +63,13 @@ std::pair<PlaneMap, Convergence> solve(const Pair& pair, const DisparityMaps& ma
   for (int round = 0; round < rounds && convergence.stop != Stop::Converged; ++round) {
     const Progress stage =
         progress.part(started, 1).part(static_cast<double>(round) / rounds, (round + 1.0) / rounds);
-    if (!isLarge) {
-      moves.fitWide(widestCells[round % 2] * side, round / 2, stage.part(0, 0.25));
-      moves.fitWide(wideCell * side, round, stage.part(0.25, 0.5));
-    }
+    // The first of several rounds leaves out the moves whose work the next would undo.
+    const bool isOpening = round == 0 && rounds > 1;
+    if (!isLarge && round % 3 < 2)
+      moves.fitWide(widestCells[round % 3] * side, round / 3, stage.part(0, 0.25));
+    if (!isLarge && !isOpening) moves.fitWide(wideCell * side, round, stage.part(0.25, 0.5));
     moves.explainStrays(isLarge ? side / 2 : side, round, stage.part(0.5, 0.65));
-    moves.refit(stage.part(0.65, 0.8));
+    if (!isOpening) moves.refit(stage.part(0.65, 0.8));
     moves.placeSteps(round, stage.part(0.8, 1));
     convergence.energy = pixels.energy();
     convergence.trace.push_back(convergence.energy.total());
