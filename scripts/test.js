@@ -86,7 +86,7 @@ const stages = {
   async package(args) {
     await ensurePackage();
     step('Node tests');
-    plainTree().build('native_cutout', 'native_matte', 'native_views');
+    plainTree().build('native_programs');
     runTool('vitest', ['run', '--project', 'package', ...args]);
   },
 

@@ -15,10 +15,10 @@ target_link_libraries(histocut_tests PRIVATE histocut::io Catch2::Catch2WithMain
 target_compile_options(histocut_tests PRIVATE -O0)
 add_test(NAME histocut COMMAND histocut_tests)
 
-# The Node tests compare the wasm with this program.
-add_executable(native_cutout ../package/native_cutout.cpp)
-target_link_libraries(native_cutout PRIVATE histocut)
-add_executable(native_matte ../package/native_matte.cpp)
-target_link_libraries(native_matte PRIVATE histocut)
-add_executable(native_views ../package/native_views.cpp)
-target_link_libraries(native_views PRIVATE histocut)
+# The Node tests compare the wasm with these programs.
+add_custom_target(native_programs)
+foreach(name calls cutout matte views)
+  add_executable(native_${name} ../package/native_${name}.cpp)
+  target_link_libraries(native_${name} PRIVATE histocut)
+  add_dependencies(native_programs native_${name})
+endforeach()

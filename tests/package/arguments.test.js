@@ -69,6 +69,11 @@ describe.each(entries)('%s', (_, { HistocutError, createEditor, cutout, evaluate
     expectRefusal(cutout(source, { box }), 'invalid-input', message),
   );
 
+  test('options after the last argument are refused, and the index that map passes is not', async () => {
+    await expectRefusal(cutout(image, { box }, { threads: 1 }), 'invalid-input', /{ threads } is argument 3/);
+    expect(await Promise.all([{ box }].map(cutout.bind(undefined, image)))).toHaveLength(1);
+  });
+
   test.each([
     [{ smoothnes: 1 }, /^smoothnes is not an option.*smoothness/],
     [{ box: { ...box, angle: 3 } }, /^box.angle is not an option/],

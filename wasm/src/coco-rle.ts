@@ -39,11 +39,13 @@ function checkRle(rle: unknown) {
 
 /** COCO's run-length encoding, in its compressed form. */
 export async function toCocoRle(mask: Mask, options?: Controls): Promise<CocoRle> {
+  check.nothingAfter(arguments, 2);
   const request = { ...check.options(options), mask: check.mask(limits.mask.pixels)(mask, 'mask') };
   return call('mask', 'toCocoRle', request);
 }
 
 /** Decodes either form of COCO's run-length encoding. The runs must cover the size exactly. */
 export async function fromCocoRle(rle: AnyCocoRle, options?: Controls): Promise<DecodedMask> {
+  check.nothingAfter(arguments, 2);
   return call('mask', 'fromCocoRle', { ...check.options(options), ...checkRle(rle) });
 }

@@ -108,6 +108,7 @@ function depthValues(value: unknown, name: string): Depth['data'] {
 
 /** Finds the planes in a depth image, and how many there are. */
 export async function fitPlanes(depth: Depth, options?: PlaneOptions): Promise<PlanesResult> {
+  check.nothingAfter(arguments, 2);
   const { depthPixels, colorPixels } = limits.fit;
   return call('fit', 'fitPlanes', {
     depth: check.plane(depthValues, depthPixels)(depth, 'depth'),
@@ -131,6 +132,7 @@ export async function fitHomographies(
   matches: Float32Array | Float64Array | readonly number[],
   options?: HomographyOptions,
 ): Promise<HomographiesResult> {
+  check.nothingAfter(arguments, 2);
   if (!Array.isArray(matches) && !/^Float(32|64)Array$/.test(check.kindOf(matches)))
     check.refuse('matches', matches, 'a Float32Array, a Float64Array or an array of numbers');
   const limit = limits.fit.matches;

@@ -71,6 +71,7 @@ export async function fromPolygons(
   size: { readonly width: number; readonly height: number },
   options?: Controls,
 ): Promise<DecodedMask> {
+  check.nothingAfter(arguments, 3);
   const { width, height } = check.object(size, 'size', '{ width, height }');
   return call('mask', 'fromPolygons', {
     ...check.options(options),

@@ -1,5 +1,6 @@
 import { contentsOf } from '#decode';
 import { limits } from '#limits';
+import * as check from './check.js';
 import { decodeError, sourceName } from './decode-error.js';
 import { HistocutError } from './error.js';
 import { importPng } from './import-png.js';
@@ -28,6 +29,7 @@ function requireSize(name: string, bytes: Uint8Array): void {
 
 /** Decodes a 16-bit grey PNG with all its bits, which a canvas would cut to 8. Transparent pixels become 0. */
 export async function readDepth(source: DepthSource): Promise<DecodedDepth> {
+  check.nothingAfter(arguments, 1);
   const name = sourceName(source);
   const refuse = (fault: string) =>
     new HistocutError('invalid-input', `${name} ${fault}; depth must be a 16-bit grey PNG`);

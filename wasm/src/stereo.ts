@@ -130,6 +130,7 @@ export async function stereo(
   right: Image,
   options?: StereoOptions,
 ): Promise<StereoResult & Partial<SlantedResult>> {
+  check.nothingAfter(arguments, 3);
   const { planes, boundaries, ...result } = await call<StereoReply>('stereo', 'stereo', {
     ...check.images(limits.stereo.pixels, { left, right }),
     ...check.options(options, {
@@ -162,6 +163,7 @@ export async function toDepth(
   result: DisparityMap,
   rig: StereoRig,
 ): Promise<{ data: Float32Array<ArrayBuffer>; width: number; height: number }> {
+  check.nothingAfter(arguments, 2);
   const checked = check.options(rig, {
     fx: check.number,
     baseline: check.number,
@@ -180,6 +182,7 @@ export async function toPointCloud(
   depth: { readonly data: Float32Array | Uint16Array; readonly width: number; readonly height: number },
   options?: PointCloudOptions,
 ): Promise<PointCloud> {
+  check.nothingAfter(arguments, 2);
   const { depthPixels, colorPixels } = limits.stereo;
   return call('stereo', 'toPointCloud', {
     depth: check.plane(check.typedArray('Float32Array', 'Uint16Array'), depthPixels)(depth, 'depth'),

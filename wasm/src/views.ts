@@ -38,11 +38,13 @@ function request(left: Image, right: Image, options: Controls | undefined, maxPi
 
 /** Finds points that two photos both show, to a fraction of a pixel. Unrelated photos give few or none. */
 export async function matchFeatures(left: Image, right: Image, options?: Controls): Promise<FeatureMatches> {
+  check.nothingAfter(arguments, 3);
   return call('views', 'matchFeatures', request(left, right, options, limits.views.matchPixels));
 }
 
 /** Warps two photos of a still scene so that each point lies on the same row of both, as `stereo` needs. */
 export async function rectify(left: Image, right: Image, options?: Controls): Promise<RectifiedPair> {
+  check.nothingAfter(arguments, 3);
   const pair = await call<Omit<RectifiedPair, 'left' | 'right'> & { left: Pixels; right: Pixels }>(
     'views',
     'rectify',
