@@ -58,7 +58,7 @@ describe.each(entries)('%s', (_, { HistocutError, createEditor, cutout, evaluate
     ['photo.jpg', /^image is 'photo.jpg'/],
     [Promise.resolve(image), /^image is a Promise/],
     [{ ...image, data: [1, 2] }, /^image.data is an Array/],
-    [{ ...image, data: new Float32Array(width * height) }, /^image.data is a Float32Array/],
+    [{ ...image, data: new Float64Array(width * height) }, /^image.data is a Float64Array/],
     [{ ...image, data: image.data.subarray(1) }, /^image.data has 27647 bytes.*1, 3 or 4/],
     [{ ...image, data: new Uint8Array(2 * width * height) }, /1, 3 or 4/],
     [{ ...image, width: '96' }, /^image.width is '96'/],

@@ -1,6 +1,6 @@
 import { limits } from '#limits';
 import * as check from './check.js';
-import { call } from './runtime/call.js';
+import { call, callInParallel } from './runtime/call.js';
 import type { Box, Bytes, Controls, Convergence, Energy, Image, Mask, Stroke } from './types.js';
 
 /** `'auto'` is the most accurate. The others are the published methods, solved at the image's resolution. */
@@ -94,7 +94,7 @@ export function cutoutRequest(
 /** Separates one object from its background, or with no box, marks or prior the photo's main subject. */
 export async function cutout(image: Image, options?: CutoutOptions): Promise<CutoutResult> {
   check.nothingAfter(arguments, 2);
-  return call('cutout', 'cutout', cutoutRequest(image, options));
+  return callInParallel('cutout', 'cutout', cutoutRequest(image, options));
 }
 
 /** Scores any mask with the energy that `cutout` minimises for the same options. */

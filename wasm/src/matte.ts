@@ -1,7 +1,7 @@
 import { limits } from '#limits';
 import * as check from './check.js';
 import { rgbaImage } from './rgba.js';
-import { call } from './runtime/call.js';
+import { callInParallel } from './runtime/call.js';
 import type { Bytes, Controls, Image, Mask, RgbaImage, Stroke } from './types.js';
 
 /** One of `mask` and `trimap`, of the image's size. Either may be just its bytes, one a pixel. */
@@ -50,5 +50,5 @@ export async function matte(image: Image, options: MatteOptions): Promise<Matte>
     marks: check.bytes,
     strokes: check.list(check.stroke),
   });
-  return matteFrom(await call('matte', 'matte', { ...request, image: checked }), checked);
+  return matteFrom(await callInParallel('matte', 'matte', { ...request, image: checked }), checked);
 }

@@ -1,7 +1,7 @@
 import { limits } from '#limits';
 import * as check from './check.js';
 import { type CutWeights, cutWeightChecks } from './cutout.js';
-import { call } from './runtime/call.js';
+import { callInParallel } from './runtime/call.js';
 import type { Box, Bytes, Controls, Convergence, Image, Stroke } from './types.js';
 
 /** Holds one object. Several boxes may have one label, from 1 to 255. */
@@ -52,5 +52,5 @@ export function segmentRequest(
 /** Gives every pixel to one of the objects that are marked or boxed, or to the background. */
 export async function segment(image: Image, options: SegmentOptions): Promise<SegmentResult> {
   check.nothingAfter(arguments, 2);
-  return call('segment', 'segment', segmentRequest(image, options));
+  return callInParallel('segment', 'segment', segmentRequest(image, options));
 }

@@ -1,7 +1,7 @@
 import { limits } from '#limits';
 import * as check from './check.js';
 import { HistocutError } from './error.js';
-import { call } from './runtime/call.js';
+import { call, callInParallel } from './runtime/call.js';
 import type { Controls, Convergence } from './types.js';
 
 /** A plain array, or a typed array of any kind but the 64-bit integers. */
@@ -142,6 +142,7 @@ const grid = check.fields({
 
 /** The minimum cut of a graph, which is also its maximum flow. */
 export async function minCut(graph: MinCutOptions | GridMinCutOptions): Promise<MinCutResult> {
+  check.nothingAfter(arguments, 1);
   const { nodes, edges, gridNodes } = limits.solvers;
   const given = Object(graph) as Record<string, unknown>;
   const isGrid = given.grid !== undefined;
@@ -154,11 +155,16 @@ export async function minCut(graph: MinCutOptions | GridMinCutOptions): Promise<
   const forms = { grid, edges: indices(2 * edges) };
   const form = isGrid ? 'grid' : 'edges';
   const required = { source: terminals, sink: terminals, [form]: forms[form], capacity };
-  return call('solvers', 'minCut', problem(graph, required, { ...forms, reverseCapacity: capacity }));
+  return callInParallel(
+    'solvers',
+    'minCut',
+    problem(graph, required, { ...forms, reverseCapacity: capacity }),
+  );
 }
 
 /** Gives each site a label, so that unary and pairwise costs, a histogram term and label costs sum to little. */
 export async function minimize(energy: MinimizeOptions): Promise<MinimizeResult> {
+  check.nothingAfter(arguments, 1);
   const { sites, edges, unary } = limits.solvers;
   const optionalNumber = check.optional(check.number);
   const formula = check.fields({ type: check.string, weight: optionalNumber, truncate: optionalNumber });

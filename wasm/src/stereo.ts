@@ -1,6 +1,6 @@
 import { limits } from '#limits';
 import * as check from './check.js';
-import { call } from './runtime/call.js';
+import { call, callInParallel } from './runtime/call.js';
 import type { CameraOptions, Controls, Convergence, DisparityMap, Image } from './types.js';
 
 /** `'auto'` is the most accurate and `'sgm'` the fastest. The other two are published energies. */
@@ -131,7 +131,7 @@ export async function stereo(
   options?: StereoOptions,
 ): Promise<StereoResult & Partial<SlantedResult>> {
   check.nothingAfter(arguments, 3);
-  const { planes, boundaries, ...result } = await call<StereoReply>('stereo', 'stereo', {
+  const { planes, boundaries, ...result } = await callInParallel<StereoReply>('stereo', 'stereo', {
     ...check.images(limits.stereo.pixels, { left, right }),
     ...check.options(options, {
       method: check.string,

@@ -1,7 +1,7 @@
 import { limits } from '#limits';
 import * as check from './check.js';
 import { rgbaImage } from './rgba.js';
-import { call } from './runtime/call.js';
+import { callInParallel } from './runtime/call.js';
 import type { Controls, Image, RgbaImage } from './types.js';
 
 export interface FeatureMatches {
@@ -39,13 +39,13 @@ function request(left: Image, right: Image, options: Controls | undefined, maxPi
 /** Finds points that two photos both show, to a fraction of a pixel. Unrelated photos give few or none. */
 export async function matchFeatures(left: Image, right: Image, options?: Controls): Promise<FeatureMatches> {
   check.nothingAfter(arguments, 3);
-  return call('views', 'matchFeatures', request(left, right, options, limits.views.matchPixels));
+  return callInParallel('views', 'matchFeatures', request(left, right, options, limits.views.matchPixels));
 }
 
 /** Warps two photos of a still scene so that each point lies on the same row of both, as `stereo` needs. */
 export async function rectify(left: Image, right: Image, options?: Controls): Promise<RectifiedPair> {
   check.nothingAfter(arguments, 3);
-  const pair = await call<Omit<RectifiedPair, 'left' | 'right'> & { left: Pixels; right: Pixels }>(
+  const pair = await callInParallel<Omit<RectifiedPair, 'left' | 'right'> & { left: Pixels; right: Pixels }>(
     'views',
     'rectify',
     request(left, right, options, limits.views.rectifyPixels),

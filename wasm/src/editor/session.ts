@@ -75,7 +75,7 @@ export class Session {
     const editor = nextId++;
     makeResident(editor, setup.image);
     try {
-      const report = await run<Report>('editor', 'openEditor', { editor, setup }, task);
+      const report = await run<Report>('editor', 'openEditor', { editor, setup }, task, true);
       task.commit();
       return new Session(editor, setup, report);
     } catch (error) {
@@ -115,7 +115,7 @@ export class Session {
   async ask<T>(request: object, task: Task): Promise<T> {
     const send = (more?: object) => {
       makeResident(this.#id, this.#setup.image);
-      return run<T>('editor', 'edit', { editor: this.#id, ...request, ...more }, task);
+      return run<T>('editor', 'edit', { editor: this.#id, ...request, ...more }, task, true);
     };
     try {
       return (await send()) ?? (await send({ setup: this.#setup }));

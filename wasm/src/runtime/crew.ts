@@ -12,19 +12,6 @@ interface Exports {
   _emscripten_stack_restore(address: number): void;
 }
 
-/** The calls that hand work to helpers. An `edit` is large only when it rebuilds its editor. */
-const shared = [
-  'cutout',
-  'openEditor',
-  'edit',
-  'matte',
-  'minCut',
-  'segment',
-  'stereo',
-  'matchFeatures',
-  'rectify',
-];
-
 /** A job with less input than this is over before a new helper could start. */
 const leastBytes = 100_000;
 
@@ -41,7 +28,7 @@ export function createCrew(
   const countFor = ({ threads }: Job) => threads ?? byDefault;
   return {
     gather(job) {
-      if (!shared.includes(job.name)) return;
+      if (!job.isParallel) return;
       const bytes = buffersIn(job.request).reduce((sum, buffer) => sum + buffer.byteLength, 0);
       if (bytes < leastBytes) return;
       while (helpers.length < countFor(job) - 1) {

@@ -7,6 +7,8 @@ export interface Job {
   name: string;
   request: object;
   threads: number | undefined;
+  /** Whether it hands work to helpers, which are otherwise not started. */
+  isParallel: boolean;
 }
 
 export const isShared = (module: string) => module.endsWith('-threads');
