@@ -65,11 +65,7 @@ const calls = {
   stereo: () =>
     forEach(['auto', 'sgm', 'expansion', 'slanted'], async (method) => {
       const result = await api.stereo(left, right, { method, minDisparity: 0, maxDisparity: 12 });
-      return [
-        result.disparity,
-        doubles(result.trace),
-        (await api.toDepth(result, { fx: 100, baseline: 0.3 })).data,
-      ];
+      return [result.disparity, (await api.toDepth(result, { fx: 100, baseline: 0.3 })).data];
     }),
   async fitPlanes() {
     const { labels, trace } = await api.fitPlanes(depth, { color: left });

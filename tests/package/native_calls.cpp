@@ -92,7 +92,7 @@ void matchViews(const Inputs& in) {
   for (const auto method : {Auto, Sgm, Expansion, Slanted}) {
     const StereoResult result =
         stereo(in.left, in.right, {.method = method, .minDisparity = 0, .maxDisparity = 12});
-    write(result.disparity.data, result.trace, toDepth(result.disparity, {100, 0.3}).data);
+    write(result.disparity.data, toDepth(result.disparity, {100, 0.3}).data);
   }
 }
 

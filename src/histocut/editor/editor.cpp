@@ -53,7 +53,7 @@ Convergence cutAfresh(Workbench& bench, const LabelMarks& marks, const Job& job)
                             : publishedCut(bench.image(), evidence, options, job.progress);
   bench.history().write(Layer::Labels, {std::move(result.mask), bench.labels().bounds()});
   job.state.hasObject = true;
-  return std::move(result);
+  return Convergence(std::move(result));
 }
 
 /// The published methods need to see some background. If they see none, `auto` finds them a box.

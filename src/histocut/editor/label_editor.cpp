@@ -68,7 +68,7 @@ Convergence start(Workbench& bench, const LabelEditorOptions& options, const Job
   bench.fill(Layer::Pins,
              {gatherMarks(image.width(), image.height(), options.marks, options.strokes, 255, ""), image},
              firmPin);
-  return std::move(result);
+  return Convergence(std::move(result));
 }
 
 /// The object of the hints, as if its label had no pixels yet.
