@@ -62,8 +62,9 @@ test.each([
   ],
   [
     'a helper traps',
+    // Functions of three arguments are spared, so that it can wait, and traps only in a task.
     threadsScript(`WebAssembly.Instance = class extends WebAssembly.Instance { constructor(...args) { super(...args);
-      const table = this.exports.__indirect_function_table; for (let i = 1; i < table.length; i++) table.set(i, null); } }`),
+      const table = this.exports.__indirect_function_table; for (let i = 1; i < table.length; i++) if (table.get(i).length !== 3) table.set(i, null); } }`),
   ],
 ])('the plain build takes over on an isolated page when %s', async (_, pages, fault = '') => {
   const site = await serveFolder(root, { headers: isolation, pages: { '/index.html': '', ...pages } });

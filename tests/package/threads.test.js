@@ -91,7 +91,9 @@ const faults = {
   'a helper traps': `const { Instance } = WebAssembly;
     WebAssembly.Instance = function (...args) {
       const { exports } = new Instance(...args);
-      for (let i = 1; i < exports.__indirect_function_table.length; i++) exports.__indirect_function_table.set(i, null);
+      const table = exports.__indirect_function_table;
+      // Functions of three arguments are spared, so that it can wait, and traps only in a task.
+      for (let i = 1; i < table.length; i++) if (table.get(i).length !== 3) table.set(i, null);
       return { exports };
     };`,
 };
