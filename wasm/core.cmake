@@ -3,18 +3,18 @@
 set(compact
   "core/(array_checks|error|image|team)"
   "cutout/.*"
-  "editor/(correction|editing|editor|history|label_editor|step|workbench)"
+  "editor/(editing|editor|history|label_editor|step|workbench)"
   "energy/(checked_model|count_chords|layered_graph|minimize|site_graph|sweeps)"
   "fit/(depth_noise|homographies|label_layout|match_graph|pixel_homographies|plane_shape|planes|regions)"
   "flow/(grid_network|grid_rows|grid_shape|grid_sweeps|min_cut)"
   "geometry/(back_projection|registered_color)"
-  "image/(label_marks|strokes)"
+  "image/strokes"
   "mask/(coco_polygons|number_text|polygons|simplify)"
   "network/unet"
   "problem/evidence"
   "published/(ftr|grabcut|onecut|published)"
-  "region/(locate|minimise|prior_cue)"
-  "segment/(background|checks|segment)"
+  "region/(locate|minimise)"
+  "segment/(background|checks)"
   "stereo/(depth|pixel_planes|plane_moves|segment_graph|slanted_planes|stereo|survey)"
   "views/(match_features|match_statistics|matcher|rectify)")
 list(JOIN compact "|" compact)

@@ -1,7 +1,9 @@
+import { join } from 'node:path';
 import fc from 'fast-check';
+import { readImage } from 'histocut';
 import { describe, expect, test } from 'vitest';
 import { area, click, overlap, scene } from './scenes.js';
-import { differences, entries, expectRefusal } from './support.js';
+import { differences, entries, expectRefusal, root } from './support.js';
 
 const { image, truth, box, objectStroke } = scene();
 const { width, height } = image;
@@ -106,6 +108,14 @@ describe.each(entries)('%s', (_, { applyMask, createEditor, evaluateEnergy }) =>
     expect(changed).toBe(null);
     expect(Math.abs(alpha[strand[50]] - 128)).toBeLessThan(40);
     expect(alpha[strand[50] + 5 * 400]).toBeLessThan(10);
+  });
+
+  test('a published method finds a subject whose box is the whole photo', async () => {
+    const astronaut = await readImage(join(root, 'web/src/photo/samples/astronaut.webp'));
+    const editor = await createEditor(astronaut, { subject: true });
+    const subject = editor.mask.slice();
+    await editor.setMethod('grabcut');
+    expect(overlap(editor.mask, subject)).toBeGreaterThan(0.75);
   });
 
   test('it is a Mask', async () => {

@@ -56,15 +56,34 @@ Convergence cutAfresh(Workbench& bench, const LabelMarks& marks, const Job& job)
   return Convergence(std::move(result));
 }
 
-/// The published methods need to see some background. If they see none, `auto` finds them a box.
+/// Level lines through the background, which keep well away from the object.
+Patch hatchingAround(const Mask& mask) {
+  const int gap = 1 + std::max(mask.width, mask.height) / 25;
+  Patch lines{Mask(mask.width, mask.height), mask.bounds()};
+  for (int y = gap / 2; y < mask.height; y += 2 * gap) {
+    for (int x = 0; x < mask.width; x += gap) {
+      const Rect dash = Rect{x, y, x + gap, y + 1 + gap / 8}.intersection(mask.bounds());
+      if (boundsOf(mask.crop(dash.grown(gap / 2).intersection(mask.bounds()))).empty())
+        lines.values.fill(dash, 255);
+    }
+  }
+  return lines;
+}
+
+/// The published methods need to see some background. If they see none, `auto` finds them a box, and marks
+/// too if the box leaves little outside.
 Convergence cutWithAnyMethod(Workbench& bench, const LabelMarks& marks, const Job& job) {
   const Evidence evidence = evidenceOf(bench, marks, job.state);
-  if (!isEnough(evidence, optionsOf(bench, job.state).method)) {
-    const Rect image = bench.labels().bounds();
-    const Rect found = boundsOf(automaticCut(bench.pyramid(), evidence, {}, job.team, {}).mask);
-    job.state.boxes = {{object, found.empty() ? image : region::framed(found, 0.05, image)}};
-  }
-  return cutAfresh(bench, marks, job);
+  if (isEnough(evidence, optionsOf(bench, job.state).method)) return cutAfresh(bench, marks, job);
+  const Mask found = automaticCut(bench.pyramid(), evidence, {}, job.team, {}).mask;
+  const Rect bounds = boundsOf(found);
+  const Rect box = bounds.empty() ? found.bounds() : region::framed(bounds, 0.05, found.bounds());
+  job.state.boxes = {{object, box}};
+  if (4 * box.area() < 3 * found.bounds().area()) return cutAfresh(bench, marks, job);
+  // A pinned pixel is a mark of the label that it has.
+  bench.history().write(Layer::Labels, {found, found.bounds()});
+  bench.paint(hatchingAround(found), 0);
+  return cutAfresh(bench, bench.marks(), job);
 }
 
 /// A published method reports the energy of the whole mask, and `auto` that of the part that it solved.

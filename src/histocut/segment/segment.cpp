@@ -92,7 +92,12 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
     objects[i].cue = locate(hintsOf(objects[i]), team, shareOf(i, 0, 0.5));
   }
   // Where two claim a pixel equally, the smaller tends to be in front, so it goes first.
-  std::ranges::stable_sort(objects, {}, [](const Object& object) { return object.cue.odds.area.area(); });
+  // There are few, and sorting them by insertion is stable in a tenth of the code of std::stable_sort.
+  const auto sizeOf = [](const Object& object) { return object.cue.odds.area.area(); };
+  for (size_t next = 1; next < objects.size(); ++next) {
+    for (size_t i = next; i > 0 && sizeOf(objects[i]) < sizeOf(objects[i - 1]); --i)
+      std::swap(objects[i], objects[i - 1]);
+  }
 
   SegmentResult result{
       {noEnergy, Stop::Converged, {0}}, Plane<uint8_t>(image.width, image.height), background};

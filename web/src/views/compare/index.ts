@@ -96,7 +96,7 @@ export function createView(shown: ReadonlySignal<boolean>): View {
         note(
           'Each method minimises an energy of its own. OneCut’s and FTR’s approximate GrabCut’s, ' +
             'so that one is used to score all three masks. Until you draw a box or both kinds of stroke, ' +
-            'they get a box around the Auto cut.',
+            'they get a box around the Auto cut, and if need be some background marks.',
         ),
       ),
     ],

@@ -1,7 +1,6 @@
-import { grow, whole } from '@element/geometry';
 import { signal } from '@preact/signals-core';
 import {
-  type Box,
+  createEditor,
   cutout,
   type CutoutOptions,
   type CutoutResult,
@@ -11,7 +10,7 @@ import {
 
 import { type Control, timed } from '../../ui/jobs';
 import { type Method, methods } from '../methods';
-import type { Marks } from './marks';
+import { type Marks, reducedMarks } from './marks';
 
 export const rivals = [methods.onecut, methods.grabcut, methods.ftr];
 export const lambdas = [0.5, 1, 2, 5, 10, 20, 50];
@@ -47,6 +46,7 @@ export class Trials {
   readonly #image: ImageData;
   readonly #marks: Marks;
   readonly #model: CutoutOptions;
+  #enough: Marks | undefined;
   #reference: CutoutResult | undefined;
 
   constructor(image: ImageData, marks: Marks, thesis: boolean) {
@@ -71,18 +71,27 @@ export class Trials {
     }
   }
 
-  /** These methods need a box or both kinds of mark. Without either they get a box around the default's cut. */
-  #standInBox({ bounds }: CutoutResult): Box | undefined {
-    if ([1, 2].every((mark) => this.#marks.marks.includes(mark))) return undefined;
-    const object = bounds ?? whole(this.#image);
-    return grow(object, 0.05 * Math.min(object.width, object.height));
+  /** These methods need a box or both kinds of mark. Without either they get what the editor would give them. */
+  async #enoughMarks(signal: AbortSignal): Promise<Marks> {
+    const { box, marks } = this.#marks;
+    if (box ?? [1, 2].every((mark) => marks.includes(mark))) return this.#marks;
+    const objectMarks = marks.map((mark) => mark & 2);
+    const editor = await createEditor(this.#image, {
+      marks: objectMarks,
+      subject: true,
+      method: 'onecut',
+      signal,
+    });
+    editor.dispose();
+    const found = reducedMarks(editor, this.#image);
+    return { box: found.box, marks: found.marks.map((mark, i) => marks[i] || mark) };
   }
 
   async #solve(method: Method, lambda: Lambda, { signal, onProgress }: Control): Promise<Trial> {
     // Coming first, this also takes the loading of the wasm out of the timings.
     this.#reference ??= await cutout(this.#image, { ...this.#marks, signal });
-    const box = this.#marks.box ?? this.#standInBox(this.#reference);
-    const options = { ...this.#marks, box, ...this.#model, smoothness: lambda ?? undefined, signal };
+    this.#enough ??= await this.#enoughMarks(signal);
+    const options = { ...this.#enough, ...this.#model, smoothness: lambda ?? undefined, signal };
     const result = await timed({ signal, onProgress }, (control) =>
       cutout(this.#image, { ...options, ...control, method: method.value }),
     );
