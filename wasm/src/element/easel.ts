@@ -1,7 +1,8 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals-core';
 
 import { labelColor, markColor } from './label-colors.js';
-import { strokeLabel, type Tool } from './tools.js';
+import { strokeLabel } from './tools.js';
+import type { Tool } from './types.js';
 import { Viewport } from './viewport.js';
 import { isCutout, type Work } from './work.js';
 

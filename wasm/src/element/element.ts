@@ -2,12 +2,11 @@ import { batch, effect, signal, untracked } from '@preact/signals-core';
 import { type FinishOptions, HistocutError, type ImageSource, readImage } from 'histocut/worker';
 
 import { h } from './dom.js';
-import { type BlobOptions, fileOf } from './files.js';
+import { fileOf } from './files.js';
 import { buildFrame, type Frame } from './frame.js';
-import type { View } from './preview.js';
 import type { Activity } from './status-bar.js';
-import type { Tool } from './tools.js';
-import { type AnyEditor, isCutout, type OpenOptions, Work } from './work.js';
+import type { AnyEditor, BlobOptions, OpenOptions, Tool, View } from './types.js';
+import { isCutout, Work } from './work.js';
 
 const Base =
   (globalThis.HTMLElement as typeof HTMLElement | undefined) ?? (Object as unknown as typeof HTMLElement);

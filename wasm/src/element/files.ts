@@ -1,18 +1,8 @@
-import { applyMask, type Editor, type FinishOptions, HistocutError, type LabelEditor } from 'histocut/worker';
+import { applyMask, type Editor, HistocutError, type LabelEditor } from 'histocut/worker';
 
 import { labelRgb } from './label-colors.js';
+import type { BlobOptions } from './types.js';
 import { isCutout, pixelsOf, type Work } from './work.js';
-
-export interface BlobOptions extends FinishOptions {
-  /** A JPEG has a white background unless you give another. @default 'image/png' */
-  type?: 'image/png' | 'image/jpeg' | 'image/webp' | undefined;
-  /** From 0 to 1, for JPEG and WebP. */
-  quality?: number | undefined;
-  /** Soft edges, for hair and fur. By default as on the screen, but off for a mask. */
-  soft?: boolean | undefined;
-  /** A grey PNG of the mask, in place of the picture. */
-  mask?: boolean | undefined;
-}
 
 function refuse(message: string): never {
   throw new HistocutError('invalid-input', message);

@@ -2,10 +2,7 @@
 import { HistocutEditorElement } from './element.js';
 
 export { HistocutEditorElement };
-export type { BlobOptions } from './files.js';
-export type { View } from './preview.js';
-export type { Tool } from './tools.js';
-export type { Change, OpenOptions } from './work.js';
+export type { BlobOptions, Change, OpenOptions, Tool, View } from './types.js';
 
 declare global {
   interface HTMLElementTagNameMap {

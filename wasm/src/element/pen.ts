@@ -12,7 +12,8 @@ import {
   type Size,
   whole,
 } from './geometry.js';
-import { boxAction, strokeAction, tapAction, type Tool } from './tools.js';
+import { boxAction, strokeAction, tapAction } from './tools.js';
+import type { Tool } from './types.js';
 import type { Action, Work } from './work.js';
 
 /** In pixels of the stage: the narrowest box, and the longest drag that is still a tap. */

@@ -5,10 +5,8 @@ import { labelColor } from './label-colors.js';
 import { maskOverlay, type Overlay, pixel, regionOverlay } from './overlays.js';
 import { type Picture, pictureOf, release } from './picture.js';
 import type { Stage } from './stage.js';
-import { type AnyEditor, type Change, isCutout, type Work } from './work.js';
-
-/** The photo with the outline on it, the picture that `toBlob` gives, or that picture's alpha. */
-export type View = 'overlay' | 'cutout' | 'matte';
+import type { AnyEditor, Change, View } from './types.js';
+import { isCutout, type Work } from './work.js';
 
 /** Above this many pixels, hard edges are shown while the soft ones are solved. */
 const quickMattePixels = 2e6;

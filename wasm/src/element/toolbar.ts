@@ -17,9 +17,9 @@ import { choices, icon, iconButton, slider } from './controls.js';
 import { bind, h } from './dom.js';
 import { brushSizes, type Easel } from './easel.js';
 import { clamp } from './geometry.js';
-import type { View } from './preview.js';
 import type { Shortcuts } from './shortcuts.js';
 import { clearAction, tools } from './tools.js';
+import type { View } from './types.js';
 
 export interface Controls {
   toolbar: HTMLElement;

@@ -3,9 +3,8 @@ import { CircleMinus, CirclePlus, Eraser, Feather, Hand, Pencil, SquareDashed } 
 
 import type { Choice } from './controls.js';
 import type { Point } from './geometry.js';
-import { type Action, type AnyEditor, isCutout } from './work.js';
-
-export type Tool = 'box' | 'object' | 'background' | 'paint' | 'erase' | 'hair' | 'pan';
+import type { AnyEditor, Tool } from './types.js';
+import { type Action, isCutout } from './work.js';
 
 export const tools: (Choice<Tool> & { key: string; hint: string })[] = [
   {

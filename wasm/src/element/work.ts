@@ -1,27 +1,11 @@
 import { batch, computed, signal } from '@preact/signals-core';
-import {
-  type Controls,
-  createEditor,
-  createLabelEditor,
-  type Editor,
-  type EditorOptions,
-  type EditResult,
-  type LabelEditor,
-  type LabelEditorOptions,
-} from 'histocut/worker';
+import { type Controls, createEditor, createLabelEditor, type Editor } from 'histocut/worker';
 
 import type { Mark } from './geometry.js';
 import { type Picture, pictureOf, release } from './picture.js';
 import type { Activity } from './status-bar.js';
 import { Stopwatch } from './stopwatch.js';
-
-export type AnyEditor = Editor | LabelEditor;
-export type OpenOptions = EditorOptions & LabelEditorOptions;
-
-export interface Change extends EditResult {
-  /** The solver's own time, if the user's hand started the operation. */
-  milliseconds: number | undefined;
-}
+import type { AnyEditor, Change, OpenOptions } from './types.js';
 
 /** An operation, and the mark that stands for it on the screen until it has happened. */
 export interface Action {
