@@ -114,7 +114,7 @@ async function largePhoto(data) {
   ].entries()) {
     const text = JSON.stringify(await editor.save());
     const [reopenings, cuts] = [[], []];
-    for (let run = 0; run < 5; run++) {
+    for (let run = 0; run < 15; run++) {
       reopenings.push(
         (await timed(async () => (await open(image, { saved: JSON.parse(text) })).dispose())).milliseconds,
       );
