@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 import type { Invocation } from '../arguments.js';
 import { invalid } from '../command.js';
 import { runJobs } from '../jobs.js';
-import { guardOutputs, writeAtomically } from '../outputs.js';
+import { guardOutputs, statOf, writeAtomically } from '../outputs.js';
 import { checkInputs } from '../preflight.js';
 import { Report } from '../report.js';
 import { jsonOf, numberOf } from '../text.js';
@@ -73,7 +73,7 @@ export async function convertCoco(invocation: Invocation): Promise<number> {
     nextSave = start + Math.max(saveEveryMilliseconds, 20 * (performance.now() - start));
   });
   // A run in which everything failed must not replace the output of one that worked.
-  if (!hasCut && report.failures > 0) return report.failures;
+  if (!hasCut && report.failures > 0 && statOf(output)) return report.failures;
   save(true);
   report.note(source, [output]);
   return report.failures;
