@@ -60,6 +60,16 @@ TEST_CASE("an object stroke outside the box adds what it is on, and no more", "[
   CHECK(scene.wrong(editor.mask(), 2, 3) < 20);
 }
 
+TEST_CASE("a box that holds nothing does not spoil an object stroke far from it", "[cutout]") {
+  PaintedScene scene(400, 300, {disc(3, 310, 150, 50)});
+  for (int y = 0; y < 300; ++y)
+    std::fill_n(scene.image.data.begin() + ptrdiff_t{400} * scene.image.channels * y,
+                200 * scene.image.channels, 0);
+  Mask mask = cutout(scene.image, {.box = Box{40, 70, 60, 60}, .strokes = {disc(2, 310, 150, 4)}}).mask;
+  mask.fill({40, 70, 100, 130}, 0);
+  CHECK(scene.wrong(mask, 3, 3) < 20);
+}
+
 TEST_CASE("a correction changes the region that it points at, and not its twin", "[editor]") {
   const PaintedScene scene(500, 300, {disc(3, 140, 150, 40), disc(3, 360, 150, 40), disc(2, 250, 150, 90)});
   Mask start = scene.truth;

@@ -71,7 +71,8 @@ Rect nextArea(const Hints& hints, const View& odds) {
   if (object.empty()) return odds.area;
   if (!hints.box) return framed(object, odds.cutsOff(possible, image) ? 1 : answerMargin, image);
   const Rect closer = framed(object, answerMargin, odds.area);
-  return 3 * closer.area() < odds.area.area() ? closer : odds.area;
+  // It is empty if the network has found nothing, and the marks lie outside the view.
+  return !closer.empty() && 3 * closer.area() < odds.area.area() ? closer : odds.area;
 }
 
 /// Looks at an area, and then at each answer in turn until the view holds the object at a good size.
