@@ -1,6 +1,4 @@
 import { dirname, relative } from 'node:path';
-import { toCocoPolygons } from '../index.js';
-import { usualTolerance } from './annotations/coco-photo.js';
 import { cutBoxes } from './annotations/cut-boxes.js';
 import { checkOrientation, orientationOfBoxes, orientationOption } from './annotations/frame.js';
 import { grouped, labelmeText, readLabelme } from './annotations/labelme.js';
@@ -9,7 +7,13 @@ import { readVoc } from './annotations/voc.js';
 import { readClasses, readYolo, yoloText } from './annotations/yolo.js';
 import { boxAround } from './box.js';
 import { type Command, type Job, invalid } from './command.js';
-import { checkSolverOptions, cutOptions, solverOptions, toleranceOption } from './cut-settings.js';
+import {
+  checkSolverOptions,
+  cutOptions,
+  polygonsOf,
+  solverOptions,
+  toleranceOption,
+} from './cut-settings.js';
 import { type Size, turnedPoint, turnedSize } from './orientation.js';
 import { formatOf } from './outputs.js';
 import { type PhotoHeader, readPhoto } from './photo.js';
@@ -73,16 +77,15 @@ export const annotateCommand: Command = {
   },
 
   async solve(job, { threads }) {
-    const { files, settings, outputs } = job;
+    const { files, settings } = job;
     const photo = await readPhoto(files.input);
     const { sheet, shapes, classes } = readShapes(job, photo);
     const boxed = shapes.filter(
       ({ kind }) => kind === 'rectangle' || (kind === 'polygon' && settings.replace),
     );
-    const tolerance = Number(settings.tolerance ?? usualTolerance);
     const targets = boxed.map((shape) => ({ box: boxOf(shape) }));
     const results = await cutBoxes(photo, targets, { ...solverOptions(settings), threads }, (mask) =>
-      toCocoPolygons(mask, { tolerance }),
+      polygonsOf(mask, settings),
     );
     const faults: string[] = [];
     for (const [index, result] of results.entries()) {
@@ -99,10 +102,13 @@ export const annotateCommand: Command = {
         cut: boxed.length - faults.length,
       },
       faults,
-      encode(format) {
+      encode(format, path) {
         if (format === 'txt') return yoloText(shapes, photo, classes);
-        const folder = dirname(outputs.find((path) => formatOf(path) === format) ?? '.');
-        return labelmeText({ ...sheet, shapes }, photo, relative(folder, files.input).replaceAll('\\', '/'));
+        return labelmeText(
+          { ...sheet, shapes },
+          photo,
+          relative(dirname(path), files.input).replaceAll('\\', '/'),
+        );
       },
     };
   },

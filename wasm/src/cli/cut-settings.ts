@@ -1,6 +1,6 @@
 // The options that the commands which cut have in common.
 import { cutWeightChecks } from '../cutout.js';
-import { type CutoutOptions, type Mask, cutout, toPolygons } from '../index.js';
+import { type CutoutOptions, type Mask, cutout, toCocoPolygons, toCocoRle, toPolygons } from '../index.js';
 import { type Settings, asUsage, numbers } from './command.js';
 
 export const cutWeightOptions = {
@@ -40,6 +40,18 @@ export async function checkSolverOptions(settings: Settings): Promise<void> {
     );
   if (settings.tolerance !== undefined)
     await asUsage(() => toPolygons({ mask: data, width, height }, { tolerance: Number(settings.tolerance) }));
+}
+
+/** Takes the stairs out of a polygon. */
+const usualTolerance = 1;
+
+export function polygonsOf(mask: Mask, settings: Settings): Promise<number[][]> {
+  return toCocoPolygons(mask, { tolerance: Number(settings.tolerance ?? usualTolerance) });
+}
+
+/** A mask in the form of COCO's that the settings ask for. */
+export function segmentationOf(mask: Mask, settings: Settings) {
+  return settings.polygons ? polygonsOf(mask, settings) : toCocoRle(mask);
 }
 
 export function areaOf({ mask }: Mask): number {

@@ -5,12 +5,9 @@ import {
   applyMask,
   cutout,
   matte,
-  toCocoPolygons,
-  toCocoRle,
   toPolygons,
   toSvgPath,
 } from '../index.js';
-import { usualTolerance } from './annotations/coco-photo.js';
 import { checkOrientation, orientationOption } from './annotations/frame.js';
 import { boxFrom } from './box.js';
 import {
@@ -24,7 +21,14 @@ import {
   refuseAny,
   summaryOf,
 } from './command.js';
-import { areaOf, checkSolverOptions, cutOptions, solverOptions, toleranceOption } from './cut-settings.js';
+import {
+  areaOf,
+  checkSolverOptions,
+  cutOptions,
+  segmentationOf,
+  solverOptions,
+  toleranceOption,
+} from './cut-settings.js';
 import { markColors, readMarks } from './labels/cutout-marks.js';
 import { readPrior } from './labels/mask.js';
 import { inspectScribbles } from './labels/scribbles.js';
@@ -158,11 +162,7 @@ export const cutoutCommand: Command = {
       },
       async encode(format) {
         if (format === 'svg') return svgOf(result, Number(settings.tolerance ?? 0));
-        const tolerance = Number(settings.tolerance ?? usualTolerance);
-        if (format === 'json')
-          return JSON.stringify(
-            await (settings.polygons ? toCocoPolygons(result, { tolerance }) : toCocoRle(result)),
-          );
+        if (format === 'json') return JSON.stringify(await segmentationOf(result, settings));
         if (settings.mask) return encodeImage({ ...result, data: soft?.alpha ?? result.mask }, format);
         return encodeImage(applyMask(photo, soft ?? result, finishOf(settings)), format);
       },

@@ -1,8 +1,7 @@
 // The job of one photo of a COCO data set.
-import { toCocoPolygons, toCocoRle } from '../../index.js';
 import { boxAround, cornersOf } from '../box.js';
 import type { Job, Summary } from '../command.js';
-import { areaOf, solverOptions } from '../cut-settings.js';
+import { areaOf, segmentationOf, solverOptions } from '../cut-settings.js';
 import { type Size, inverseOf, isMirrored, turned, turnedPoint, turnedSize } from '../orientation.js';
 import { readPhoto } from '../photo.js';
 import { type Target, cutBoxes } from './cut-boxes.js';
@@ -14,9 +13,6 @@ export interface CocoPhoto {
 }
 
 export type BoxResult = { segmentation: unknown; area: number } | { error: string };
-
-/** Takes the stairs out of a polygon. */
-export const usualTolerance = 1;
 
 /** The size and the masks are as the file's boxes see the photo. */
 export async function cutCocoPhoto(
@@ -39,15 +35,13 @@ export async function cutCocoPhoto(
         : boxAround(cornersOf(box).map((corner) => turnedPoint(corner, size, orientation))),
     rotation: isMirrored(orientation) ? -rotation : rotation,
   }));
-  const tolerance = Number(settings.tolerance ?? usualTolerance);
   const boxes: BoxResult[] = await cutBoxes(
     photo,
     upright,
     { ...solverOptions(settings), threads },
     async (cut) => {
       const mask = { ...size, mask: turned(cut.mask as Uint8Array, photo, inverseOf(orientation)) };
-      const segmentation = await (settings.polygons ? toCocoPolygons(mask, { tolerance }) : toCocoRle(mask));
-      return { segmentation, area: areaOf(mask) };
+      return { segmentation: await segmentationOf(mask, settings), area: areaOf(mask) };
     },
   );
   return { ...size, boxes };
