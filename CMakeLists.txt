@@ -39,6 +39,12 @@ elseif(HISTOCUT_RACES)
   add_link_options(-fsanitize=thread)
 endif()
 
+# The project's own targets see the private headers. Those of a project that links it do not.
+include_directories(include src)
+# Parsing these would otherwise take a third of the build.
+set(standardHeaders
+  <algorithm> <array> <cmath> <functional> <memory> <numeric> <optional> <span> <stdexcept> <string> <variant> <vector>)
+
 file(GLOB_RECURSE coreSources CONFIGURE_DEPENDS src/histocut/*.cpp)
 list(FILTER coreSources EXCLUDE REGEX "/src/histocut/io/")
 add_library(histocut STATIC ${coreSources})
@@ -49,12 +55,13 @@ target_sources(histocut PRIVATE ${PROJECT_BINARY_DIR}/weights.cpp)
 if(NOT EMSCRIPTEN)
   # Unoptimised, the network would make a debugging build far too slow.
   set_source_files_properties(src/histocut/network/convolution.cpp src/histocut/network/attention.cpp
-    PROPERTIES COMPILE_OPTIONS -O2)
+    PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_library(histocut::histocut ALIAS histocut)
 target_compile_features(histocut PUBLIC cxx_std_20)
 target_include_directories(histocut PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_precompile_headers(histocut PRIVATE ${standardHeaders})
 
 if(HISTOCUT_IO)
   include(cmake/stb.cmake)

@@ -5,12 +5,12 @@ string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
 file(WRITE ${OUTPUT} "#include <cstdint>
 #include <span>
 
-namespace histocut::network {
+namespace histocut::detail::network {
 
 std::span<const uint8_t> weightsFile() {
   static const uint8_t bytes[] = \"${bytes}\";
   return {bytes, sizeof bytes - 1};
 }
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network
 ")

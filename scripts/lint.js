@@ -24,7 +24,7 @@ const python = files.filter((file) => file.endsWith('.py'));
 
 /** The compiler's arguments for a file. @param {string} file @param {NodeJS.ProcessEnv} env */
 function flagsFor(file, env) {
-  const common = ['-std=c++20', '-Isrc', '-Wno-psabi'];
+  const common = ['-std=c++20', '-Iinclude', '-Isrc', '-Wno-psabi'];
   if (file.startsWith('wasm/')) {
     const flags = execFileSync('em++', ['--cflags', '-msimd128', '-fwasm-exceptions'], {
       env,

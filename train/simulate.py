@@ -48,7 +48,7 @@ def choose_target(photo: Photo, everything: bool) -> tuple[Flags, Rect]:
 
 
 def recolored(rgb: Bytes) -> Bytes:
-    saturation = 0 if chance(0.1) else uniform(0.6, 1.35)
+    saturation = 0 if chance(0.14) else uniform(0.6, 1.35)
     tint = [[1.0]] * 3 if saturation == 0 else [[uniform(0.88, 1.12)] for _ in range(3)]
     mix = (saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.59, 0.11])) * tint
     if chance(0.08):

@@ -12,7 +12,8 @@
 #include "histocut/region/minimise.hpp"
 
 using namespace histocut;
-using namespace histocut::region;
+using namespace histocut::detail;
+using namespace histocut::detail::region;
 
 namespace {
 
@@ -23,7 +24,7 @@ struct Case {
         truth(readImage(folder / "truth.png", 1)),
         pyramid(image, team),
         hints{pyramid, marks, objectMark, boxIn(folder / "box.txt")},
-        cue(locate(hints, team, {})) {}
+        cue(findCue(hints, team, {})) {}
 
   static Rect boxIn(const std::filesystem::path& path) {
     int x = 0;
@@ -35,7 +36,7 @@ struct Case {
   }
 
   double iou(const Weights& weights, Team& team) const {
-    const Region found = minimise(RegionEnergy(pyramid, cue, weights), hints, nullptr, team, {});
+    const Region found = cutAroundCue(RegionEnergy(pyramid, cue, weights), hints, nullptr, team, {});
     Mask mask(image.width, image.height);
     mask.paste(found.mask, found.area.left, found.area.top);
     double both = 0;

@@ -5,7 +5,7 @@ include(core.cmake)
 add_library(bridge OBJECT bridge/bridge.cpp)
 target_link_libraries(bridge PUBLIC embind)
 target_compile_features(bridge PUBLIC cxx_std_20)
-target_include_directories(bridge PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(bridge PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_options(bridge PUBLIC -Os -flto)
 target_link_options(bridge PUBLIC
   -O3 -flto -msimd128 -fwasm-exceptions --no-entry

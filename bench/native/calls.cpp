@@ -20,6 +20,7 @@
 #include "stopwatch.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 
 namespace {
 

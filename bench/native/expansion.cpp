@@ -12,6 +12,7 @@
 #include "stopwatch.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 using bench::StereoEnergy;
 
 namespace {

@@ -9,6 +9,7 @@
 #include "stopwatch.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 using bench::CutoutGraph;
 
 namespace {

@@ -1,7 +1,5 @@
 # The libFuzzer target, which needs clang. tests/native runs the same entry points on seeded bytes.
 target_compile_options(histocut PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
-target_precompile_headers(histocut PRIVATE
-  <algorithm> <array> <cmath> <functional> <memory> <numeric> <optional> <span> <stdexcept> <string> <vector>)
 
 add_executable(histocut_fuzzer fuzzer.cpp entry_points.cpp)
 target_link_libraries(histocut_fuzzer PRIVATE histocut)

@@ -22,6 +22,9 @@
 #include "input.hpp"
 
 namespace histocut::fuzz {
+
+using namespace detail;
+
 namespace {
 
 void expect(bool holds, const char* promise) {

@@ -13,6 +13,7 @@ add_executable(histocut_tests ${testSources} ../fuzz/entry_points.cpp)
 target_link_libraries(histocut_tests PRIVATE histocut::io Catch2::Catch2WithMain)
 # The time goes into the library; optimising Catch2's macros only slows the build.
 target_compile_options(histocut_tests PRIVATE -O0)
+target_precompile_headers(histocut_tests PRIVATE ${standardHeaders} <catch2/catch_test_macros.hpp>)
 add_test(NAME histocut COMMAND histocut_tests)
 
 # The Node tests compare the wasm with these programs.

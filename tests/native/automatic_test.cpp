@@ -4,7 +4,10 @@
 #include "histocut/segment/segment.hpp"
 #include "painted_scene.hpp"
 
+#include "histocut/image/marks.hpp"
+
 using namespace histocut;
+using namespace histocut::detail;
 
 TEST_CASE("auto finds an object from each kind of evidence", "[cutout]") {
   const PaintedScene scene(400, 300, {disc(2, 190, 140, 70)});

@@ -8,6 +8,7 @@
 #include "reference_flow.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 
 namespace {
 

@@ -8,6 +8,7 @@
 #include "rendered_room.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 using namespace histocut::test;
 using Catch::Matchers::ContainsSubstring;
 

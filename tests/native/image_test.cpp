@@ -9,6 +9,7 @@
 #include "random.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 
 TEST_CASE("the signed distance is exact, and measured to the boundary between pixels", "[image]") {
   for (unsigned seed = 0; seed < 60; ++seed) {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 using namespace histocut;
+using namespace histocut::detail;
 
 TEST_CASE("portable exp and log agree with the platform's") {
   for (int step = -2000; step <= 2000; ++step) {

@@ -8,6 +8,7 @@
 #include "histocut/image/marks.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 using network::Question;
 using network::viewSide;
 
@@ -43,7 +44,7 @@ TEST_CASE("the integer network answers as the trainer's does in floats", "[netwo
   std::ifstream expected(std::filesystem::path(__FILE__).replace_filename("network_answers.txt"));
   Team team(1);
   for (const Question& question : questions()) {
-    const Plane<float> odds = network::answer(question, team);
+    const Plane<float> odds = network::infer(question, team);
     float worst = 0;
     for (int y = 5; y < viewSide; y += 9) {
       for (int x = 5; x < viewSide; x += 9) {

@@ -13,6 +13,7 @@
 #include "rendered_room.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 using namespace histocut::test;
 using Catch::Approx;
 using Catch::Matchers::ContainsSubstring;

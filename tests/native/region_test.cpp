@@ -7,7 +7,8 @@
 #include "painted_scene.hpp"
 
 using namespace histocut;
-using namespace histocut::region;
+using namespace histocut::detail;
+using namespace histocut::detail::region;
 using Catch::Approx;
 
 namespace {
@@ -15,8 +16,8 @@ namespace {
 Cue randomCue(const Rect& area, Random& random) {
   Cue cue{{area, Plane<float>(128, 128)}};
   Plane<float> coarse(6, 6);
-  for (float& odds : coarse.data) odds = static_cast<float>(random.between(-60, 60)) / 10;
-  cue.odds.values = resample(coarse, area, area, 128, 128);
+  for (float& logOdds : coarse.data) logOdds = static_cast<float>(random.between(-60, 60)) / 10;
+  cue.logOdds.values = resample(coarse, area, area, 128, 128);
   return cue;
 }
 
@@ -58,7 +59,7 @@ TEST_CASE("no step raises the energy, and the changed cells account for each fal
     const Cue cue = randomCue(pyramid.bounds(), random);
     const RegionEnergy energy(pyramid, cue, {.local = 2});
     const Window whole{0, pyramid.bounds()};
-    Mask mask = above(energy.odds(whole));
+    Mask mask = above(energy.logOdds(whole));
     const Plane<uint8_t> marks(mask.width, mask.height);
     LevelCut cut(energy, whole, mask, marks, team);
     EnergyByCell scores(energy, mask.bounds());

@@ -9,6 +9,8 @@
 
 namespace histocut::test {
 
+using detail::Random;
+
 inline double uniform(Random& random) {
   return random.next() / 4294967296.0;
 }

@@ -10,6 +10,7 @@
 namespace rendered {
 
 using namespace histocut;
+using namespace histocut::detail;
 
 struct Surface {
   Rect area;  ///< In the left view.
@@ -39,7 +40,7 @@ struct Scene {
 /// Noise with grains of two pixels, on a tint of the surface's own.
 inline uint8_t texture(int surface, double x, int y, int channel) {
   const auto grain = [&](double column) {
-    return histocut::Random(static_cast<int64_t>(column) * 7919 + y * 104729 + surface * 31 + channel)
+    return detail::Random(static_cast<int64_t>(column) * 7919 + y * 104729 + surface * 31 + channel)
         .below(90);
   };
   const double cell = std::floor(x / 2);

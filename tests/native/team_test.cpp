@@ -12,6 +12,7 @@
 #include "random.hpp"
 
 using namespace histocut;
+using namespace histocut::detail;
 
 TEST_CASE("overlapping tasks have the effect of running in order", "[threads]") {
   Random random(GENERATE(1U, 2U, 3U));

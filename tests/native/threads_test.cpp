@@ -10,7 +10,10 @@
 #include "painted_scene.hpp"
 #include "stereo_scene.hpp"
 
+#include "histocut/image/marks.hpp"
+
 using namespace histocut;
+using namespace histocut::detail;
 
 namespace {
 

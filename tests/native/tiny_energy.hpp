@@ -14,6 +14,7 @@
 namespace tiny {
 
 using namespace histocut;
+using namespace histocut::detail;
 
 struct Dice {
   std::mt19937 generator;

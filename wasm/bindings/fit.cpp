@@ -10,7 +10,7 @@ namespace {
 Reply limits(const Request&, const ProgressCallback&) {
   return Reply()
       .set("depthPixels", maxDepthPixels)
-      .set("colorPixels", maxColorPixels)
+      .set("colorPixels", detail::maxColorPixels)
       .set("matches", maxMatches)
       .set("viewPixels", maxViewPixels);
 }

@@ -14,7 +14,7 @@ Reply limits(const Request&, const ProgressCallback&) {
   return Reply()
       .set("pixels", maxStereoPixels)
       .set("depthPixels", maxPointCloudPixels)
-      .set("colorPixels", maxColorPixels);
+      .set("colorPixels", detail::maxColorPixels);
 }
 
 /// Three numbers for each plane and each boundary: thousands of objects would be slow to make here.

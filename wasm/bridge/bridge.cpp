@@ -140,7 +140,7 @@ val Reply::copyOf(const val& view) {
   return view.call<val>("slice");
 }
 
-val answer(Function function, const val& request, const val& proceed) {
+val invoke(Function function, const val& request, const val& proceed) {
   static constexpr std::array codes{"invalid-input", "too-large", "unsupported"};
   static constexpr const char* outOfMemory = "the input is too large for the memory that WebAssembly can get";
   struct Cancelled {};

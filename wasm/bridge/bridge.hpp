@@ -156,7 +156,7 @@ using Function = Reply (*)(const Request& request, const ProgressCallback& onPro
 
 /// Gives { value }, or { code, message } for an Error or a lack of memory, or {} once `proceed`, which is
 /// called with each fraction done, has answered false.
-emscripten::val answer(Function function, const emscripten::val& request, const emscripten::val& proceed);
+emscripten::val invoke(Function function, const emscripten::val& request, const emscripten::val& proceed);
 
 /// Makes `function` callable from the TypeScript. Use it inside EMSCRIPTEN_BINDINGS.
 ///
@@ -167,7 +167,7 @@ template <Function function>
 void expose(const char* name) {
   emscripten::function(
       name, +[](const emscripten::val& request, const emscripten::val& proceed) {
-        return answer(function, request, proceed);
+        return invoke(function, request, proceed);
       });
 }
 

@@ -18,7 +18,7 @@ Reply useEverything(const Request& request, const ProgressCallback& onProgress) 
 
 /// The build reads these, as it does each feature's limits.
 Reply threadLimits(const Request&, const ProgressCallback&) {
-  return Reply().set("most", threads::limit).set("byDefault", threads::defaultLimit);
+  return Reply().set("most", detail::threads::limit).set("byDefault", detail::threads::defaultLimit);
 }
 
 }  // namespace

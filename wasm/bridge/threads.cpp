@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdlib>
 
-namespace histocut::threads {
+namespace histocut::detail::threads {
 namespace {
 
 constexpr size_t stackBytes = 1 << 20;
@@ -107,4 +107,4 @@ EMSCRIPTEN_KEEPALIVE void reportTrap() {
 }
 }
 
-}  // namespace histocut::threads
+}  // namespace histocut::detail::threads

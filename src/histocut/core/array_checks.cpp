@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/core/array_checks.hpp"
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 
 #include "histocut/core/error.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 void requireLength(std::string_view name, size_t length, size_t expected, std::string_view rule) {
   if (length != expected)
@@ -37,4 +38,4 @@ bool requireCosts(std::string_view name, std::span<const double> costs, Sign sig
   return infinite;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -6,7 +6,7 @@
 #include <string_view>
 
 /// Checks on a caller's arrays. Their messages name the array and the index.
-namespace histocut {
+namespace histocut::detail {
 
 /// `rule` says why the length must be so, as in "one for each edge".
 void requireLength(std::string_view name, size_t length, size_t expected, std::string_view rule);
@@ -22,4 +22,4 @@ inline constexpr double maxFiniteCost = 1e100;
 /// Rejects NaN, −infinity and finite values past maxFiniteCost. Returns whether any is +infinity.
 bool requireCosts(std::string_view name, std::span<const double> costs, Sign sign);
 
-}  // namespace histocut
+}  // namespace histocut::detail

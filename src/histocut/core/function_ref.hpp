@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-namespace histocut {
+namespace histocut::detail {
 
 template <typename Signature>
 class FunctionRef;
@@ -25,4 +25,4 @@ class FunctionRef<Result(Arguments...)> {
   Result (*call_)(const void*, Arguments...);
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

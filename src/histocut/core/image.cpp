@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/core/image.hpp"
 
 #include "histocut/core/error.hpp"

@@ -3,7 +3,7 @@
 #include <bit>
 #include <numbers>
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 constexpr int mantissaBits = 52;
 constexpr int exponentBias = 1023;
@@ -36,4 +36,4 @@ double portableLog(double x) {
   return 2 * ratio * series + exponent * std::numbers::ln2;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

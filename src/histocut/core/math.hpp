@@ -7,7 +7,7 @@
 
 /// exp and log built from IEEE arithmetic alone. Platform versions differ in their last bit, which after
 /// rounding to integer capacities would make native and wasm masks differ.
-namespace histocut {
+namespace histocut::detail {
 
 /// e^x to about 1e-15 relative; 0 below -700. x must be at most 700.
 double portableExp(double x);
@@ -55,4 +55,4 @@ constexpr Int divideUp(Int value, Int divisor) {
   return (value + divisor - 1) / divisor;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

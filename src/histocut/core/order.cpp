@@ -4,7 +4,7 @@
 #include <bit>
 #include <vector>
 
-namespace histocut {
+namespace histocut::detail {
 
 void sortRising(std::span<uint64_t> keys) {
   std::ranges::sort(keys);
@@ -28,4 +28,4 @@ double valueOfRank(std::span<double> values, size_t rank) {
   return values[rank];
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

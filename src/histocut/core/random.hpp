@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace histocut {
+namespace histocut::detail {
 
 /// SplitMix64: the same numbers on every platform, which the standard distributions do not promise.
 class Random {
@@ -23,4 +23,4 @@ class Random {
   uint64_t state_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

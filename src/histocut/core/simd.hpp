@@ -14,7 +14,7 @@
 
 /// 128-bit vectors on the compilers' vector extensions. A comparison gives all ones in the lanes where it
 /// holds. Intrinsics appear only for the few operations that the extensions cannot spell.
-namespace histocut::simd {
+namespace histocut::detail::simd {
 
 using U8x16 [[gnu::vector_size(16)]] = uint8_t;
 using I16x8 [[gnu::vector_size(16)]] = int16_t;
@@ -84,4 +84,4 @@ inline unsigned laneBits(I16x8 comparison) {
 }
 #endif
 
-}  // namespace histocut::simd
+}  // namespace histocut::detail::simd

@@ -9,7 +9,7 @@
 #endif
 
 /// Arithmetic on sixteen bytes that saturates or rounds, and so stays within bytes.
-namespace histocut::simd {
+namespace histocut::detail::simd {
 
 inline U8x16 splatByte(int value) {
   return U8x16{} + static_cast<uint8_t>(value);
@@ -80,4 +80,4 @@ inline U8x16 leastLane(U8x16 a) {
   return min(a, window<1>(a, a));
 }
 
-}  // namespace histocut::simd
+}  // namespace histocut::detail::simd

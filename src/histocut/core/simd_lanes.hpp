@@ -6,7 +6,7 @@
 #include "histocut/core/simd.hpp"
 
 /// Vector operations that cross lanes or change their type.
-namespace histocut::simd {
+namespace histocut::detail::simd {
 
 /// Whether any lane is not 0.
 template <typename Vector>
@@ -60,4 +60,4 @@ inline I16x8 narrow(I32x4 low, I32x4 high) {
 }
 #endif
 
-}  // namespace histocut::simd
+}  // namespace histocut::detail::simd

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/core/team.hpp"
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/threads.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 #ifdef HISTOCUT_ONE_THREAD
@@ -248,4 +249,4 @@ void Team::forEachRow(int width, int height, FunctionRef<void(int)> task, const 
   forEachBand(width, height, rowsOf, reports);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -8,7 +8,7 @@
 #include "histocut/core/progress.hpp"
 #include "histocut/core/rect.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// A loop reports its progress after each `every` tasks.
 struct Reports {
@@ -58,4 +58,4 @@ class Team {
   std::unique_ptr<Crew> crew_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -5,7 +5,7 @@
 #include <thread>
 #include <vector>
 
-namespace histocut::threads {
+namespace histocut::detail::threads {
 namespace {
 
 struct Started final : Helpers {
@@ -42,4 +42,4 @@ void wake(std::atomic<int32_t>& word) {
   word.notify_all();
 }
 
-}  // namespace histocut::threads
+}  // namespace histocut::detail::threads

@@ -5,7 +5,7 @@
 #include <memory>
 
 /// What a Team needs of the platform. threads.cpp provides it with std::thread, and the wasm with workers.
-namespace histocut::threads {
+namespace histocut::detail::threads {
 
 inline constexpr int limit = 64;
 
@@ -26,4 +26,4 @@ std::unique_ptr<Helpers> start(int count, void (*work)(void*), void* argument);
 void sleep(std::atomic<int32_t>& word, int32_t value);
 void wake(std::atomic<int32_t>& word);
 
-}  // namespace histocut::threads
+}  // namespace histocut::detail::threads

@@ -6,7 +6,9 @@
 #include "histocut/image/distance.hpp"
 #include "histocut/network/network.hpp"
 
-namespace histocut {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail {
 namespace {
 
 using namespace region;
@@ -45,11 +47,11 @@ class Correction {
       if (!area.contains(limit)) seen.box.reset();
       const Cue cue{look(seen, area, guess, Mirror::No, team)};
       const Mask before = above(guess, 0.5F);
-      Mask after = above(cue.odds.values);
+      Mask after = above(cue.logOdds.values);
       for (size_t i = 0; i < after.data.size(); ++i)
         after.data[i] = after.data[i] == side_ ? side_ : before.data[i];
       const Mask change = changeAt(seedsIn(area, viewSide, viewSide), before, after);
-      if (!cue.odds.cutsOff(change, limit)) return cut(cue, change, weights, team, progress);
+      if (!cue.logOdds.cutsOff(change, limit)) return cut(cue, change, weights, team, progress);
     }
   }
 
@@ -62,12 +64,12 @@ class Correction {
   Plane<float> coverage(const Rect& area) const {
     const int level = levelWithin(area, 9 * viewSide * viewSide);
     const Window window = windowOn(area, level);
-    return resample(toProbabilities(maskIn(window)), window.ground(), area, viewSide, viewSide);
+    return resample(indicator(maskIn(window)), window.imageArea(), area, viewSide, viewSide);
   }
 
   Mask seedsIn(const Rect& area, int width, int height) const {
     Mask seeds(width, height);
-    for (const Rect& run : seeds_) seeds.fill(cellsTouching(run, area, seeds.bounds()), 255);
+    for (const Rect& run : seeds_) seeds.fill(rescaledRect(run, area, seeds.bounds()), 255);
     return seeds;
   }
 
@@ -82,7 +84,7 @@ class Correction {
     const Window window = windowOn(whole, level);
     const Plane<float> distances = chamferDistance(whereMarked(maskIn(window), side_));
     float depth = 1;
-    for (const Run& run : findRuns(seedsIn(window.ground(), window.width(), window.height()))) {
+    for (const Run& run : findRuns(seedsIn(window.imageArea(), window.width(), window.height()))) {
       for (int x = run.left; x < run.right; ++x) depth = std::max(depth, distances(x, run.y));
     }
     constexpr float reachInDepths = 10;
@@ -92,13 +94,13 @@ class Correction {
 
   Region cut(const Cue& cue, const Mask& change, const Weights& weights, Team& team,
              const Progress& progress) const {
-    const View room{cue.odds.area, toProbabilities(change)};
+    const ScaledMap room{cue.logOdds.area, indicator(change)};
     const auto constraints = [&](const Window& window) {
       Plane<uint8_t> marks = hints_.constraints(window);
       if (hints_.box) markOutside(marks, window, {&*hints_.box, 1});
       const Mask present = maskIn(window);
       const Mask open = above(room.over(window, 0), 0.5F);
-      const Mask seeds = seedsIn(window.ground(), window.width(), window.height());
+      const Mask seeds = seedsIn(window.imageArea(), window.width(), window.height());
       for (size_t i = 0; i < marks.data.size(); ++i) {
         const uint8_t held = present.data[i] != 0 ? objectMark : backgroundMark;
         const bool isFree =
@@ -108,7 +110,7 @@ class Correction {
       return marks;
     };
     const RegionEnergy energy(hints_.pyramid, cue, weights);
-    Region region = minimise(energy, room.groundOf(change), constraints, team, progress);
+    Region region = cutCoarseToFine(energy, room.imageBoundsOf(change), constraints, team, progress);
 
     Mask& changed = region.mask;
     std::ranges::transform(maskIn({0, region.area}).data, changed.data, changed.data.begin(), std::bit_xor());
@@ -135,4 +137,4 @@ std::optional<Region> findCorrection(const Hints& hints, const Plane<uint8_t>& l
   return correction.run(weights, team, progress);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -3,7 +3,7 @@
 #include "histocut/editor/plane_edit.hpp"
 #include "histocut/region/minimise.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The pixels that should join an object, or leave it, because of a stroke; nothing if the stroke agrees with
 /// it. The object is where `labels` has the label of the hints, which already hold the stroke.
@@ -15,4 +15,4 @@ std::optional<region::Region> findCorrection(const region::Hints& hints, const P
                                              const region::Weights& weights, Team& team,
                                              const Progress& progress);
 
-}  // namespace histocut
+}  // namespace histocut::detail

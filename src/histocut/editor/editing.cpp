@@ -1,8 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/editor/editing.hpp"
 
 #include "histocut/editor/workbench.hpp"
 
 namespace histocut {
+
+using namespace detail;
 
 Editing::Editing(std::unique_ptr<Workbench> bench) : bench_(std::move(bench)) {}
 Editing::Editing(Editing&&) noexcept = default;

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/editor/editor.hpp"
 
 #include <algorithm>
@@ -8,7 +9,12 @@
 #include "histocut/editor/workbench.hpp"
 #include "histocut/published/published.hpp"
 
+#include "histocut/image/marks.hpp"
+
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using Job = Workbench::Job;
@@ -19,22 +25,22 @@ uint8_t sideOf(int mark) {
 }
 
 std::unique_ptr<Workbench> openBench(Image image, const EditorOptions& options) {
-  Evidence evidence = readEvidence(image, options);
-  evidence.marks = {};
+  CheckedInput input = checkInput(image, options);
+  input.marks = {};
   if (options.mask) requireMask(*options.mask, image);
   if (options.saved && (options.mask || options.box || !options.marks.empty() || !options.strokes.empty()))
     failInvalid({"saved work has its own first state; give no mask, box, marks or strokes with it"});
-  return std::make_unique<Workbench>(std::move(image), options, std::move(evidence), EditorKind::Cutout,
+  return std::make_unique<Workbench>(std::move(image), options, std::move(input), EditorKind::Cutout,
                                      options.saved);
 }
 
 /// The box, the marks and the prior, as `cutout` would get them.
-Evidence evidenceOf(const Workbench& bench, const LabelMarks& marks, const EditorState& state) {
-  Evidence evidence{
+CheckedInput inputOf(const Workbench& bench, const LabelMarks& marks, const EditorState& state) {
+  CheckedInput input{
       .box = bench.hints(marks, object).box, .marks = {}, .prior = bench.prior(), .priorValues = {}};
   if (state.method != CutoutMethod::Auto || !marks.runs().empty())
-    evidence.marks = marks.seenBy(object, {0, bench.labels().bounds()});
-  return evidence;
+    input.marks = marks.seenBy(object, {0, bench.labels().bounds()});
+  return input;
 }
 
 CutoutOptions optionsOf(const Workbench& bench, const EditorState& state) {
@@ -46,11 +52,11 @@ CutoutOptions optionsOf(const Workbench& bench, const EditorState& state) {
 
 Convergence cutAfresh(Workbench& bench, const LabelMarks& marks, const Job& job) {
   const CutoutOptions options = optionsOf(bench, job.state);
-  const Evidence evidence = evidenceOf(bench, marks, job.state);
-  requireEnough(evidence, options.method);
+  const CheckedInput input = inputOf(bench, marks, job.state);
+  requireEnough(input, options.method);
   CutoutResult result = options.method == CutoutMethod::Auto
-                            ? automaticCut(bench.pyramid(), evidence, options, job.team, job.progress)
-                            : publishedCut(bench.image(), evidence, options, job.progress);
+                            ? automaticCut(bench.pyramid(), input, options, job.team, job.progress)
+                            : publishedCut(bench.image(), input, options, job.team, job.progress);
   bench.history().write(Layer::Labels, {std::move(result.mask), bench.labels().bounds()});
   job.state.hasObject = true;
   return Convergence(std::move(result));
@@ -73,9 +79,9 @@ Patch hatchingAround(const Mask& mask) {
 /// The published methods need to see some background. If they see none, `auto` finds them a box, and marks
 /// too if the box leaves little outside.
 Convergence cutWithAnyMethod(Workbench& bench, const LabelMarks& marks, const Job& job) {
-  const Evidence evidence = evidenceOf(bench, marks, job.state);
-  if (isEnough(evidence, optionsOf(bench, job.state).method)) return cutAfresh(bench, marks, job);
-  const Mask found = automaticCut(bench.pyramid(), evidence, {}, job.team, {}).mask;
+  const CheckedInput input = inputOf(bench, marks, job.state);
+  if (isEnough(input, optionsOf(bench, job.state).method)) return cutAfresh(bench, marks, job);
+  const Mask found = automaticCut(bench.pyramid(), input, {}, job.team, {}).mask;
   const Rect bounds = boundsOf(found);
   const Rect box = bounds.empty() ? found.bounds() : region::framed(bounds, 0.05, found.bounds());
   job.state.boxes = {{object, box}};
@@ -91,13 +97,13 @@ Convergence correct(Workbench& bench, const Patch& brushed, int mark, const Job&
   const LabelMarks marks = bench.pin(brushed, sideOf(mark));
   Convergence outcome = bench.correct(marks, brushed, sideOf(mark), job);
   if (job.state.method == CutoutMethod::Auto) return outcome;
-  const Energy energy = publishedEnergy(bench.image(), bench.labels(), evidenceOf(bench, marks, job.state),
+  const Energy energy = publishedEnergy(bench.image(), bench.labels(), inputOf(bench, marks, job.state),
                                         optionsOf(bench, job.state));
   return {energy, Stop::Converged, {energy.total()}};
 }
 
 Convergence start(Workbench& bench, const EditorOptions& options, const Job& job) {
-  const Evidence given = readEvidence(bench.image(), options);
+  const CheckedInput given = checkInput(bench.image(), options);
   const Rect image = bench.labels().bounds();
   job.state.method = options.method;
   job.state.hasObject = job.state.startsFromMask = options.mask.has_value();
@@ -128,7 +134,7 @@ Editor::Editor(Image image, const EditorOptions& options) : Editing(openBench(st
 }
 
 EditResult Editor::setBox(const Box& box, const ProgressCallback& onProgress) {
-  const Rect area = readBox(box, mask().bounds());
+  const Rect area = pixelsOfBox(box, mask().bounds());
   return bench().perform(onProgress, [&](const Job& job) {
     job.state.boxes = {{object, area}};
     if (const Rect tap = std::exchange(job.state.tap, {}); !tap.empty())

@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/editor/history.hpp"
 
 #include <utility>
 
 #include "histocut/core/error.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// FNV-1a, of 32 bits.
@@ -119,4 +120,4 @@ void History::seal() noexcept {
     saved_.checksum = mix(saved_.checksum, value);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

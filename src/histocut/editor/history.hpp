@@ -6,7 +6,7 @@
 #include "histocut/editor/editing.hpp"
 #include "histocut/editor/step.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// An editor's planes and state, and the steps that led to them. Steps are kept in their stored form alone.
 class History {
@@ -40,4 +40,4 @@ class History {
   Step current_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

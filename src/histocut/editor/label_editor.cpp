@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/editor/label_editor.hpp"
 
 #include <algorithm>
@@ -8,7 +9,12 @@
 #include "histocut/segment/background.hpp"
 #include "histocut/segment/checks.hpp"
 
+#include "histocut/image/marks.hpp"
+
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using namespace region;
@@ -26,7 +32,7 @@ std::unique_ptr<Workbench> openBench(Image image, const LabelEditorOptions& opti
         {"saved work has its own first state; give no labels, names, boxes, marks or strokes with it"});
   if (options.labels && hasHints(options))
     failInvalid({"give either labels to start from, or boxes, marks and strokes to find them from"});
-  return std::make_unique<Workbench>(std::move(image), weights, Evidence(), EditorKind::Labels,
+  return std::make_unique<Workbench>(std::move(image), weights, CheckedInput(), EditorKind::Labels,
                                      options.saved);
 }
 
@@ -63,7 +69,7 @@ Convergence start(Workbench& bench, const LabelEditorOptions& options, const Job
   SegmentResult result = segment(bench.image(), watched);
   job.state.background = result.background;
   for (const auto& [label, box] : options.boxes)
-    job.state.boxes.push_back({static_cast<uint8_t>(label), readBox(box, image)});
+    job.state.boxes.push_back({static_cast<uint8_t>(label), pixelsOfBox(box, image)});
   bench.history().write(Layer::Labels, {std::move(result.labels), image});
   bench.fill(Layer::Pins,
              {gatherMarks(image.width(), image.height(), options.marks, options.strokes, 255, ""), image},
@@ -73,8 +79,8 @@ Convergence start(Workbench& bench, const LabelEditorOptions& options, const Job
 
 /// The object of the hints, as if its label had no pixels yet.
 Region findObject(const Workbench& bench, const Hints& hints, const Mask* taken, const Job& job) {
-  const Cue cue = locate(hints, job.team, job.progress.part(0, 0.4));
-  return cutObject(hints, cue, bench.weights(), taken, job.team, job.progress.part(0.4, 1));
+  const Cue cue = findCue(hints, job.team, job.progress.part(0, 0.4));
+  return cutOneOfMany(hints, cue, bench.weights(), taken, job.team, job.progress.part(0.4, 1));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-namespace histocut {
+namespace histocut::detail {
 
 PlaneEdit::PlaneEdit(const Plane<uint8_t>& plane, const Patch& patch) {
   Plane<uint8_t> difference = plane.crop(patch.area);
@@ -51,4 +51,4 @@ Rect PlaneEdit::bounds() const {
   return bounds;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -7,7 +7,7 @@
 #include "histocut/image/runs.hpp"
 #include "histocut/mask/number_text.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Part of a plane that covers the image.
 struct Patch {
@@ -32,4 +32,4 @@ class PlaneEdit {
   std::vector<LabelledRun> flips_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/editor/step.hpp"
 
 #include <array>
@@ -6,7 +7,7 @@
 
 #include "histocut/core/error.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 using Halves = std::array<int32_t, 2>;
@@ -110,4 +111,4 @@ Step decodeStep(std::string_view text, const Rect& image) {
   return step;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

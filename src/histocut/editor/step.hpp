@@ -7,7 +7,7 @@
 #include "histocut/editor/plane_edit.hpp"
 #include "histocut/editor/saved_work.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// An editor's two planes. A pinned pixel keeps its label, so the two together give the user's marks.
 enum class Layer { Labels, Pins };
@@ -30,4 +30,4 @@ struct Step {
 std::string encode(const Step& step);
 Step decodeStep(std::string_view text, const Rect& image);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/editor/workbench.hpp"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 
 #include "histocut/editor/correction.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// The options without their references to the caller's memory.
@@ -35,11 +36,11 @@ std::bitset<256> labelsUnder(const Plane<uint8_t>& labels, const Patch& where) {
 
 }  // namespace
 
-Workbench::Workbench(Image image, const CutoutOptions& options, Evidence evidence, EditorKind kind,
+Workbench::Workbench(Image image, const CutoutOptions& options, CheckedInput input, EditorKind kind,
                      const std::optional<SavedWork>& saved)
     : image_(std::move(image)),
       options_(weightsOf(options)),
-      evidence_(std::move(evidence)),
+      evidence_(std::move(input)),
       history_(saved ? History(kind, image_.view().bounds(), *saved) : History(kind, image_.view().bounds())),
       pyramid_(pyramidOf(image_, options.threads)) {
   evidence_.copyPrior();
@@ -121,4 +122,4 @@ Convergence Workbench::correct(const LabelMarks& marks, const Patch& brushed, ui
   return outcome;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

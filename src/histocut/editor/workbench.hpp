@@ -1,10 +1,10 @@
 #pragma once
 
 #include "histocut/editor/history.hpp"
-#include "histocut/problem/evidence.hpp"
+#include "histocut/problem/checked_input.hpp"
 #include "histocut/region/minimise.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Both editors, behind their operations: a photo with its pyramid, labels with their history, and strokes.
 /// A cut-out is the labelling that has 255 for its object and 0 for its background.
@@ -18,7 +18,7 @@ class Workbench {
   };
 
   /// Of the options it keeps the weights, the threads and the prior.
-  Workbench(Image image, const CutoutOptions& options, Evidence evidence, EditorKind kind,
+  Workbench(Image image, const CutoutOptions& options, CheckedInput input, EditorKind kind,
             const std::optional<SavedWork>& saved);
 
   const Image& image() const { return image_; }
@@ -52,9 +52,9 @@ class Workbench {
  private:
   Image image_;
   CutoutOptions options_;
-  Evidence evidence_;
+  CheckedInput evidence_;
   History history_;
   Pyramid pyramid_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/energy/checked_model.hpp"
 
 #include <algorithm>
@@ -12,7 +13,7 @@
 #include "histocut/core/order.hpp"
 #include "histocut/flow/min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -228,4 +229,4 @@ Energy CheckedModel::evaluate(std::span<const Label> labels) const {
   return energy;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

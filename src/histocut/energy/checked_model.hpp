@@ -9,7 +9,7 @@
 #include "histocut/energy/minimize.hpp"
 #include "histocut/energy/site_graph.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// A caller's energy once it has passed every check, in the form that the solvers need: pairwise costs that
 /// are finite, and 0 for equal labels. That form has the same minima.
@@ -78,4 +78,4 @@ class CheckedModel {
   std::vector<double> leverage_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

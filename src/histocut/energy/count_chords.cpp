@@ -1,8 +1,9 @@
+// The wasm compiles this file for size.
 #include "histocut/energy/count_chords.hpp"
 
 #include <algorithm>
 
-namespace histocut {
+namespace histocut::detail {
 
 void CountChords::reset(const CountTerms& terms, Label alpha, int64_t maxShare, bool roundsUp) {
   for (const int cell : cells_) tallies_[cell] = {};
@@ -77,4 +78,4 @@ bool CountChords::update() {
   return std::ranges::any_of(cells_, [&](int cell) { return step(cell) != 0; });
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

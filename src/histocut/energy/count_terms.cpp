@@ -8,7 +8,7 @@
 #include "histocut/core/error.hpp"
 #include "histocut/core/math.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr int64_t maxCells = int64_t{1} << 24;
@@ -233,4 +233,4 @@ void CountTerms::addTo(BinaryEnergy& energy, Label alpha, std::span<const Site> 
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

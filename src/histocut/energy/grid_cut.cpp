@@ -7,11 +7,11 @@
 #include "histocut/image/contrast.hpp"
 #include "histocut/image/marks.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 double scaleFor(const GridCut::Weights& weights) {
-  double range = 2 * weights.hub;
+  double range = 2 * weights.hubWeight;
   for (int direction = 0; direction < weights.connectivity / 2; ++direction) {
     range += 2 * weights.smoothness / stepLength(direction);
   }
@@ -30,7 +30,7 @@ GridCut::GridCut(int width, int height, const Weights& weights, AffinityRow affi
     return static_cast<float>(scale_ * weights.smoothness / stepLength(direction));
   };
   limits_.edge = roundTo(fullEdge(0));
-  limits_.hubLink = roundTo(scale_ * weights.hub);
+  limits_.hubLink = roundTo(scale_ * weights.hubWeight);
   // A terminal beyond all of a pixel's links decides its side alone, so larger ones are never needed.
   limits_.terminal = limits_.hubLink + 1;
   for (int direction = 0; direction < directions; ++direction)
@@ -83,4 +83,4 @@ Mask GridCut::solve(const Plane<float>& gains, const Plane<uint8_t>& marks, Team
   return flow_->solve(team, progress);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -6,12 +6,15 @@
 #include "histocut/core/function_ref.hpp"
 #include "histocut/flow/grid_flow.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// A binary energy with real weights, rounded onto a GridFlow whose source side is the object:
 ///
 ///     smoothness × sum of affinity / distance over cut pairs + hubWeight × sum over bins of the smaller side
 ///       - sum of gain over the object.
+///
+/// A hub is an extra node that is linked to all pixels of one colour bin. Only the published methods use
+/// them.
 ///
 /// The scale follows the weights: one unit of capacity is at most 1/32 of a unit of energy while they are
 /// below 300,000, and is never more than 1/30,000 of all that a pixel's links can hold.
@@ -23,7 +26,7 @@ class GridCut {
   struct Weights {
     double smoothness = 0;
     int connectivity = 8;
-    double hub = 0;
+    double hubWeight = 0;
   };
 
   GridCut(int width, int height, const Weights& weights, AffinityRow affinityRow);
@@ -44,4 +47,4 @@ class GridCut {
   std::unique_ptr<GridFlow> flow_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -6,7 +6,7 @@
 #include "histocut/energy/binary_energy.hpp"
 #include "histocut/flow/min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 template <typename C>
@@ -239,4 +239,4 @@ std::span<const int32_t> GridExpansion<C>::pushAndRelabel() {
 template class GridExpansion<int32_t>;
 template class GridExpansion<int64_t>;
 
-}  // namespace histocut
+}  // namespace histocut::detail

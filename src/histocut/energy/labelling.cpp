@@ -1,9 +1,12 @@
 #include "histocut/energy/labelling.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace histocut {
+
+using namespace detail;
 
 template <typename C>
 BasicLabelling<C>::BasicLabelling(const SiteGraph& graph, const BasicPairwise<C>& pairwise,
@@ -130,13 +133,8 @@ void BasicLabelling<C>::assign(Site site, Label label, C dataCost) {
 
 template <typename C>
 Energy BasicLabelling<C>::energy(double scale) const {
-  int64_t data = 0;
-  int64_t smoothness = 0;
-  for (const C cost : dataCosts_) data += cost;
-  graph_->forEachEdge([&](const Edge& edge) {
-    if (labels_[edge.first] == labels_[edge.second]) return;
-    smoothness += pairwise_->cost(edge, labels_[edge.first], labels_[edge.second]);
-  });
+  const int64_t data = std::accumulate(dataCosts_.begin(), dataCosts_.end(), int64_t{0});
+  const int64_t smoothness = pairwiseEnergy(*graph_, *pairwise_, labels_, 0, graph_->bounds().bottom);
   Energy sum{.data = data / scale, .smoothness = smoothness / scale};
   if (counts_.hasHistogram()) sum.histogram = counts_.histogramEnergy() / scale;
   if (counts_.hasLabelCosts()) sum.labels = counts_.labelEnergy() / scale;

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/energy/layered_graph.hpp"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 
 #include "histocut/flow/min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 LayeredGraph::LayeredGraph(const CheckedModel& model)
     : model_(model), layers_(model.labelCount() - 1), firstSlopes_(layers_), secondSlopes_(layers_) {
@@ -94,4 +95,4 @@ std::vector<Label> LayeredGraph::solve(Progress progress) const {
   return labels;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

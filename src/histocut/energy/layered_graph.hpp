@@ -8,7 +8,7 @@
 #include "histocut/core/progress.hpp"
 #include "histocut/energy/checked_model.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The exact minimum over ordered labels by one cut (Ishikawa 2003), for pairwise costs that are convex in
 /// a − b, or more generally submodular: V(a, b) + V(a + 1, b + 1) <= V(a + 1, b) + V(a, b + 1).
@@ -44,4 +44,4 @@ class LayeredGraph {
   std::optional<std::array<Label, 2>> violation_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/energy/minimize.hpp"
 
 #include <algorithm>
@@ -11,6 +12,9 @@
 #include "histocut/energy/model_moves.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 /// Labels a, b, c for which the way from a to c through b is cheaper than the direct one, if there are any.

@@ -11,7 +11,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/energy/sweeps.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -164,4 +164,4 @@ std::vector<Label> runMoves(const CheckedModel& model, const MinimizeOptions& op
   return RoundedModel<int64_t>(model, std::ldexp(1.0, wideBits - largest)).run(options, result);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/energy/site_graph.hpp"
 
 namespace histocut {

@@ -10,7 +10,7 @@
 #include "histocut/geometry/homography.hpp"
 
 /// Robust fitting of one model to matches. ModelFitter is for when their number is unknown.
-namespace histocut {
+namespace histocut::detail {
 
 template <typename Model>
 struct Consensus {
@@ -75,4 +75,4 @@ Consensus<Model> findConsensus(std::span<const Match> matches, std::span<const M
   return best;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

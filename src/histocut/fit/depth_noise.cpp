@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/depth_noise.hpp"
 
 #include <array>
@@ -10,7 +11,7 @@
 #include "histocut/core/order.hpp"
 #include "histocut/geometry/plane_moments.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr int side = 8;
@@ -162,4 +163,4 @@ DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, doubl
   return noise;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

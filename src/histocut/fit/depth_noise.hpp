@@ -4,7 +4,7 @@
 
 #include "histocut/core/plane.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// How far a frame's inverse depths w = 1/z stray from the surface.
 struct DepthNoise {
@@ -37,4 +37,4 @@ struct DepthNoise {
 /// where it is missing; `unit` is the step in metres in which the depth was stored, or 0.
 DepthNoise estimateNoise(const PlaneView<float>& inverseDepth, int stride, double unit);
 
-}  // namespace histocut
+}  // namespace histocut::detail

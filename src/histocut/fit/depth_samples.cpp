@@ -2,7 +2,7 @@
 
 #include "histocut/core/math.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 double slopeVariance(const InverseDepthPlane& plane, const PlaneMoments& moments, const Sampling& sampling) {
   const double slopeSquared = (plane.a * plane.a + plane.b * plane.b) * moments.weight / moments.count;
@@ -54,4 +54,4 @@ Plane<DepthSample> sampleDepth(const PlaneView<float>& inverseDepth, const Depth
   return samples;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

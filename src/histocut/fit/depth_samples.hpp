@@ -11,7 +11,7 @@
 #include "histocut/fit/weights.hpp"
 #include "histocut/geometry/plane_moments.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 struct DepthSample {
   float x = 0;
@@ -62,4 +62,4 @@ struct PlaneModel {
 /// One sample from each stride × stride cell of a frame: a measured one, if there is any.
 Plane<DepthSample> sampleDepth(const PlaneView<float>& inverseDepth, const DepthNoise& noise, int stride);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -2,7 +2,9 @@
 
 #include <cmath>
 
-namespace histocut {
+#include "histocut/geometry/homography_fit.hpp"
+
+namespace histocut::detail {
 namespace {
 
 using Matches = std::span<const Match>;
@@ -166,4 +168,4 @@ Homography conformalAtOrigin(const Homography& map) {
   return Homography::fromRows({slope.y, -slope.x, 0}, y, w);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

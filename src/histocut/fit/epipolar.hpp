@@ -3,7 +3,7 @@
 #include "histocut/fit/consensus.hpp"
 
 /// The epipolar geometry of two views. All coordinates are about unit size, and 0 at each view's centre.
-namespace histocut {
+namespace histocut::detail {
 
 /// A fundamental matrix, held as two maps that bring every true match to one row: y(left · p₁) = y(right ·
 /// p₂). With Y and W for their second and third rows, F = W₂ Y₁ᵀ − Y₂ W₁ᵀ, so its rank is always two. The
@@ -35,4 +35,4 @@ Consensus<EpipolarGeometry> fitRowAlignment(std::span<const Match> matches, doub
 /// = 1 there.
 Homography conformalAtOrigin(const Homography& map);
 
-}  // namespace histocut
+}  // namespace histocut::detail

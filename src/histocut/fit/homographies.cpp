@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/homographies.hpp"
 
 #include <algorithm>
@@ -11,6 +12,9 @@
 #include "histocut/fit/weights.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using Fitter = ModelFitter<HomographyFamily>;

@@ -5,7 +5,9 @@
 
 #include "histocut/core/math.hpp"
 
-namespace histocut {
+#include "histocut/geometry/homography_fit.hpp"
+
+namespace histocut::detail {
 namespace {
 
 /// The degrees of freedom of Student's distribution. Right matches have heavy tails: one in twenty is off by
@@ -186,4 +188,4 @@ void HomographyFamily::propose(ModelFitter<HomographyFamily>& fitter) {
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

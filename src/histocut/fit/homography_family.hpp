@@ -8,7 +8,7 @@
 #include "histocut/fit/match_graph.hpp"
 #include "histocut/fit/model_fitter.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// A homography with the scatter of its own matches: a façade with balconies has more than a flat wall.
 struct HomographyModel {
@@ -76,4 +76,4 @@ class HomographyFamily {
   std::vector<Site> gainers_;  ///< Of the last model scored.
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

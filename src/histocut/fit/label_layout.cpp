@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/label_layout.hpp"
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 
 #include "histocut/core/simd.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// The first i in [from, end) at which the arrays differ, or `end`.
@@ -93,4 +94,4 @@ int64_t LabelLayout::borderCost(Label first, Label second) const {
   return known == places_[first].neighbours.end() ? 0 : known->borderCost;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

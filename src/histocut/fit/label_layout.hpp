@@ -6,7 +6,7 @@
 
 #include "histocut/energy/labelling.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// A reach that needs no path from the border.
 inline constexpr int everywhere = 0;
@@ -77,4 +77,4 @@ class LabelLayout {
   std::vector<Site> found_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

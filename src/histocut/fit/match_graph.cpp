@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/match_graph.hpp"
 
 #include <algorithm>
@@ -5,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// A k-d tree in one array: the median of a range splits it, along each coordinate in turn.
@@ -87,4 +88,4 @@ SiteGraph MatchNeighbours::mutualGraph() const {
   return SiteGraph::fromEdges(siteCount_, pairs);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -7,7 +7,7 @@
 #include "histocut/energy/site_graph.hpp"
 #include "histocut/geometry/homography.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Each match's nearest others, by distance in both views at once. A wrong match lies far from the right ones
 /// around it in one of the views, so right matches mostly have right neighbours.
@@ -27,4 +27,4 @@ class MatchNeighbours {
   std::vector<Site> nearest_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

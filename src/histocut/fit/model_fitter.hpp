@@ -14,7 +14,7 @@
 #include "histocut/fit/label_layout.hpp"
 #include "histocut/fit/weights.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The loop that fits many models at once (Nilsson 2015, 2.2.4; PEARL, Isack and Boykov 2012): propose,
 /// expand, refit, merge, dissolve, repeat. It lowers the energy of a Labelling in which label 0 is the
@@ -299,4 +299,4 @@ class ModelFitter {
   std::vector<Cost> costs_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

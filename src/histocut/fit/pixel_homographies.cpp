@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/pixel_homographies.hpp"
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 #include "histocut/image/distance.hpp"
 #include "histocut/image/pyramid.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr int64_t workingPixels = 200'000;
@@ -204,4 +205,4 @@ Plane<uint16_t> labelPixels(const ImageView& left, const ImageView& right, const
   return labels;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -8,7 +8,7 @@
 #include "histocut/core/progress.hpp"
 #include "histocut/geometry/homography.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 struct LabelledMatches {
   std::span<const Homography> homographies;  ///< With z > 0 on their own side of the horizon.
@@ -21,4 +21,4 @@ struct LabelledMatches {
 Plane<uint16_t> labelPixels(const ImageView& left, const ImageView& right, const LabelledMatches& fit,
                             double histogramWeight, int bins, Progress progress);
 
-}  // namespace histocut
+}  // namespace histocut::detail

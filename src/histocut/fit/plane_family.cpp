@@ -5,7 +5,7 @@
 #include "histocut/core/order.hpp"
 #include "histocut/fit/plane_shape.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// A proposal starts from a square of this many samples a side.
@@ -211,4 +211,4 @@ void PlaneFamily::propose(ModelFitter<PlaneFamily>& fitter) {
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -9,7 +9,7 @@
 #include "histocut/fit/depth_samples.hpp"
 #include "histocut/fit/model_fitter.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Planes over a grid of depth samples, for ModelFitter.
 class PlaneFamily {
@@ -84,4 +84,4 @@ class PlaneFamily {
   int64_t gain_ = 0;  ///< Of the data term, if the component took its plane.
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/plane_shape.hpp"
 
 #include <array>
@@ -6,7 +7,7 @@
 
 #include "histocut/geometry/least_squares.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr double leastCosineToRay = 0.06;  // 86.5°
@@ -159,4 +160,4 @@ bool isSameSurface(const PlaneModel& first, const PlaneModel& second, bool touch
   return !strays(first) && !strays(second);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -6,7 +6,7 @@
 
 /// What the energy cannot tell. It would gladly tile a ball with facets, and follow a sensor's warp across a
 /// wall with several planes, since both lower the residuals.
-namespace histocut {
+namespace histocut::detail {
 
 /// The cosine of the angle between two planes.
 double cosineBetween(const InverseDepthPlane& first, const InverseDepthPlane& second,
@@ -32,4 +32,4 @@ bool isFacet(const PlaneModel& model, const PlaneView<DepthSample>& samples, std
 bool isSameSurface(const PlaneModel& first, const PlaneModel& second, bool touching,
                    const Sampling& sampling);
 
-}  // namespace histocut
+}  // namespace histocut::detail

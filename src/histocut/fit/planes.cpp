@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/planes.hpp"
 
 #include <cmath>
@@ -13,6 +14,9 @@
 #include "histocut/image/color_bins.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 /// The defaults are set for frames of this size, and follow the size of larger ones.

@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/fit/regions.hpp"
 
 #include <vector>
 
 #include "histocut/image/runs.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 Plane<uint32_t> numberRegions(const PlaneView<uint16_t>& labels) {
   std::vector<Run> runs;
@@ -22,4 +23,4 @@ Plane<uint32_t> numberRegions(const PlaneView<uint16_t>& labels) {
   return regions;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -4,7 +4,7 @@
 
 #include "histocut/core/error.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Fitting costs are in nats, times this.
 inline constexpr double costScale = 256;
@@ -20,4 +20,4 @@ void requireFitWeights(const Options& options) {
   requireInRange("maxIterations", options.maxIterations, 1, 1000);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -9,7 +9,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 using F64x2 [[gnu::vector_size(16)]] = double;
@@ -93,4 +93,4 @@ CapacityRanges checkCapacities(const Numbers& source, const Numbers& sink, const
   return ranges;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

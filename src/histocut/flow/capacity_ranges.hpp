@@ -5,7 +5,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/flow/numbers.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// What a solver must know of some capacities to choose its integers.
 struct CapacityRange {
@@ -23,4 +23,4 @@ struct CapacityRanges {
 CapacityRanges checkCapacities(const Numbers& source, const Numbers& sink, const Numbers& capacity,
                                const std::optional<Numbers>& reverseCapacity, Team& team);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -5,7 +5,7 @@
 
 #include "histocut/flow/push_relabel.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 struct GraphFlow::Network {
   int64_t* excesses;
@@ -44,4 +44,4 @@ std::span<const int32_t> GraphFlow::solve(Progress progress) {
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

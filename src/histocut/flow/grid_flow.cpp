@@ -6,14 +6,14 @@
 
 #include "histocut/flow/grid_solver.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace grid {
 namespace {
 
 template <typename Value>
-class HubSolver final : public GridFlow {
+class PushRelabelFlow final : public GridFlow {
  public:
-  HubSolver(int width, int height, Value hubLink)
+  PushRelabelFlow(int width, int height, Value hubLink)
       : solver_(width, height, 1, Kernels<Value>::template of<4, true>()),
         hubLink_(hubLink),
         row_(divideUp(width, lanes) * lanes) {}
@@ -111,9 +111,9 @@ std::unique_ptr<GridFlow> GridFlow::create(int width, int height, const Limits& 
   constexpr int32_t narrow = grid::fixedTerminal<int16_t>;
   if (limits.edge <= narrow / 4 && limits.terminal + limits.hubLink < narrow &&
       limits.hubLink <= narrow / 2) {
-    return std::make_unique<grid::HubSolver<int16_t>>(width, height, limits.hubLink);
+    return std::make_unique<grid::PushRelabelFlow<int16_t>>(width, height, limits.hubLink);
   }
-  return std::make_unique<grid::HubSolver<int32_t>>(width, height, limits.hubLink);
+  return std::make_unique<grid::PushRelabelFlow<int32_t>>(width, height, limits.hubLink);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

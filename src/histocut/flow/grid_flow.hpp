@@ -10,7 +10,7 @@
 #include "histocut/core/progress.hpp"
 #include "histocut/core/team.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Exact minimum cuts of a pixel grid whose pixels may each be linked to one hub node.
 ///
@@ -59,4 +59,4 @@ class GridFlow {
   }
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

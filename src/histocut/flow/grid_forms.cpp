@@ -5,7 +5,7 @@
 
 #include "histocut/flow/grid_min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// Smaller lists are solved as they are.
@@ -137,4 +137,4 @@ ListOfGrid::ListOfGrid(const GridGraph& grid) {
   });
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

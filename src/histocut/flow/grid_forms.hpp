@@ -7,7 +7,7 @@
 #include "histocut/flow/min_cut.hpp"
 
 /// A graph can be given as a grid or as a list of edges. These turn it into the form that is solved faster.
-namespace histocut {
+namespace histocut::detail {
 
 /// A list of edges that forms an image or a volume, with its nodes in a grid's order. Any edges may be
 /// missing, and they may come in any order and orientation.
@@ -46,4 +46,4 @@ class ListOfGrid {
   std::vector<double> backward_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -6,7 +6,7 @@
 
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 inline constexpr int lanes = 8;
 
@@ -128,4 +128,4 @@ template <typename At>
   return dx < 0 ? shifted<-1>(at) : dx > 0 ? shifted<1>(at) : at(0);
 }
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

@@ -12,7 +12,7 @@
 #include "histocut/flow/grid_solver.hpp"
 #include "histocut/flow/list_min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -289,4 +289,4 @@ Cut cutGrid(const GridGraph& graph, const CapacityRanges& ranges, Team& team, Pr
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -4,7 +4,7 @@
 #include "histocut/flow/capacity_ranges.hpp"
 #include "histocut/flow/min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Whether the grid solver suits a grid. It pads rows and slices to multiples of 8, so a thin grid would be
 /// mostly padding.
@@ -16,4 +16,4 @@ bool fitsAnyCapacities(const GridShape& grid);
 /// minCut on the grid solver, in the narrowest integers that serve. The graph has passed its checks.
 Cut cutGrid(const GridGraph& graph, const CapacityRanges& ranges, Team& team, Progress progress);
 
-}  // namespace histocut
+}  // namespace histocut::detail

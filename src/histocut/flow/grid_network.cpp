@@ -1,6 +1,7 @@
+// The wasm compiles this file for size.
 #include "histocut/flow/grid_network.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 // These are not inline, so that the solvers for all widths of integer share their code.
 Frame::Frame(const Layout& layout)
@@ -12,4 +13,4 @@ Frame::Frame(const Layout& layout)
 
 Frame::~Frame() = default;
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

@@ -20,7 +20,7 @@
 ///
 /// `Directions` is the number of edges that a pixel owns: the first 2 or all 4 of gridSteps in an image, and
 /// 3 in a volume, where the third leads to the next slice. Only a grid of 4 can have hubs.
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 /// The lanes that an edge moves along. Its other coordinates are in Layout::blockSteps.
 constexpr int laneStep(int directions, int direction) {
@@ -185,4 +185,4 @@ struct Network : Frame {
   std::vector<Lanes<Value>> hubFlows;  ///< For each block, towards the hubs.
 };
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

@@ -9,7 +9,7 @@
 #include "histocut/flow/grid_network.hpp"
 #include "histocut/flow/grid_sweeps.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 /// The local half of push-relabel (Goldberg and Tarjan 1988), eight pixels at a time and without branches
 /// on single pixels.
@@ -238,4 +238,4 @@ class Pusher {
   Network<Value>& network_;
 };
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

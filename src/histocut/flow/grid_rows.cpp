@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/flow/grid_rows.hpp"
 
 #include <algorithm>
 
 #include "histocut/core/math.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 RowReader::RowReader(const Numbers& numbers, const GridShape& grid, int plane)
     : numbers_(&numbers),
@@ -41,4 +42,4 @@ void forEachBand(const GridGraph& graph, Team& team, FunctionRef<void(GridRows&,
   });
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

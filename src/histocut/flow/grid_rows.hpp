@@ -7,7 +7,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/flow/min_cut.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Reads the rows of one plane of an array, in rising order and many at a time.
 class RowReader {
@@ -42,4 +42,4 @@ struct GridRows {
 void forEachBand(const GridGraph& graph, Team& team,
                  FunctionRef<void(GridRows& rows, int top, int bottom)> task);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -4,7 +4,7 @@
 #include <bit>
 #include <utility>
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -243,4 +243,4 @@ bool TileSearch::queueLiveExcess() {
   return any;
 }
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

@@ -10,7 +10,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/flow/grid_network.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 /// What a search must know of the grid. Each number is a set of the 8×8 pixels of a tile, with bit 8 row +
 /// column.
@@ -109,4 +109,4 @@ class TileSearch {
   int64_t visits_ = 0;
 };
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/flow/grid_shape.hpp"
 
 #include "histocut/core/array_checks.hpp"
@@ -5,6 +6,8 @@
 #include "histocut/core/image.hpp"
 
 namespace histocut {
+
+using namespace detail;
 
 void GridShape::check(int64_t maxNodes) const {
   requireSize("grid", width, height, maxNodes);

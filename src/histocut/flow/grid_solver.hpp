@@ -13,7 +13,7 @@
 #include "histocut/flow/grid_sweeps.hpp"
 #include "histocut/flow/grid_tiles.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 /// The inner loops, compiled for one number of directions.
 template <typename Value>
@@ -209,4 +209,4 @@ class Solver {
   TileSearch search_;
 };
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

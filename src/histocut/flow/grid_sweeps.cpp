@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/flow/grid_sweeps.hpp"
 
 #include <algorithm>
 #include <atomic>
 #include <utility>
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 namespace {
 
 /// A shorter sweep is over before threads could share it.
@@ -88,4 +89,4 @@ Work Sweeps::sweepHubs(Team& team, int threads, const Discharges& discharge) {
   return {visits, visits};
 }
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

@@ -7,7 +7,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/flow/grid_network.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 /// Visits to blocks, and how many times they raised a pixel.
 struct Work {
@@ -63,4 +63,4 @@ class Sweeps {
   int64_t lastVisits_ = 0;
 };
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

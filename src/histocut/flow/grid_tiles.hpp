@@ -5,7 +5,7 @@
 #include "histocut/flow/grid_network.hpp"
 #include "histocut/flow/grid_search.hpp"
 
-namespace histocut::grid {
+namespace histocut::detail::grid {
 
 /// Brings the sets of a row of tiles up to date with those of its blocks that changed. With `swapSides` they
 /// describe the graph whose source and sink have changed places.
@@ -57,4 +57,4 @@ void refreshTiles(Network<Value>& network, Tiles& tiles, int tileRow, bool swapS
   }
 }
 
-}  // namespace histocut::grid
+}  // namespace histocut::detail::grid

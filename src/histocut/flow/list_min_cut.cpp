@@ -7,7 +7,7 @@
 #include "histocut/core/error.hpp"
 #include "histocut/flow/graph_flow.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
@@ -170,4 +170,4 @@ Cut cutList(const CutGraph& graph, bool hasHardEdges, Progress progress) {
   return cut;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/flow/min_cut.hpp"
 
 #include "histocut/core/array_checks.hpp"
@@ -8,6 +9,8 @@
 #include "histocut/flow/list_min_cut.hpp"
 
 namespace histocut {
+
+using namespace detail;
 
 void requireGraphSize(size_t nodeCount, size_t edgeCount) {
   if (nodeCount > maxCutNodes || edgeCount > maxCutEdges) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace histocut {
+namespace histocut::detail {
 
 /// A set of nodes that can be emptied in the order of their numbers while others are added. A second level of
 /// bits skips the empty stretches.
@@ -59,4 +59,4 @@ class NodeSet {
   std::vector<uint64_t> groups_;  ///< A bit for each word that may not be empty.
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -8,7 +8,7 @@
 #include "histocut/core/progress.hpp"
 #include "histocut/flow/node_set.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Maximum flow by push-relabel (Goldberg and Tarjan 1988), on the networks that IncrementalBfs takes. Flows
 /// merge on their way, so a long path is not walked once for each of them.
@@ -124,4 +124,4 @@ class PushRelabel {
   NodeSet active_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

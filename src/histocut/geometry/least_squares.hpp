@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <optional>
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The normal equations of a weighted least-squares problem in N unknowns.
 template <size_t N>
@@ -57,4 +57,4 @@ class LeastSquares {
   Vector right_{};
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/geometry/registered_color.hpp"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 #include "histocut/core/error.hpp"
 #include "histocut/image/pyramid.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 void requireRegisteredColor(const ImageView& color, int depthWidth, int depthHeight) {
   requireImage("color", color, maxColorPixels);
@@ -37,4 +38,4 @@ Pixels registeredColor(const ImageView& color, int depthWidth, int depthHeight) 
   return pixels;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

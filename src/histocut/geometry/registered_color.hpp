@@ -3,7 +3,7 @@
 #include "histocut/image/pixels.hpp"
 
 /// The photo that goes with a depth image. It shows the same view, and on a phone it has many more pixels.
-namespace histocut {
+namespace histocut::detail {
 
 inline constexpr int64_t maxColorPixels = 50'000'000;
 
@@ -13,4 +13,4 @@ void requireRegisteredColor(const ImageView& color, int depthWidth, int depthHei
 /// The photo at the depth's size.
 Pixels registeredColor(const ImageView& color, int depthWidth, int depthHeight);
 
-}  // namespace histocut
+}  // namespace histocut::detail

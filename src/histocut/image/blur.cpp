@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace histocut {
+namespace histocut::detail {
 
 Plane<float> boxBlur(const Plane<float>& plane, int radius) {
   const int width = plane.width;
@@ -27,4 +27,4 @@ Plane<float> boxBlur(const Plane<float>& plane, int radius) {
   return blurred;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -2,9 +2,9 @@
 
 #include "histocut/core/plane.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The mean over a square of 2 radius + 1 pixels, with the border repeated. Meant for small radii.
 Plane<float> boxBlur(const Plane<float>& plane, int radius);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -5,7 +5,7 @@
 #include "histocut/core/plane.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Calls `visit(i)`, in order, wherever one of a[i] and b[i] is object and the other background.
 /// Such places are rare in real masks, so sixteen pixels are dismissed at a time.
@@ -35,4 +35,4 @@ void forEachCrossing(const MaskView& mask, Visit visit) {
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

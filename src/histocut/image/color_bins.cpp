@@ -2,13 +2,12 @@
 
 #include "histocut/image/runs.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 ColorBins::ColorBins(const Pixels& pixels, int perChannel) : ofPixel(pixels) {
   const int32_t transparentCell = perChannel * perChannel * perChannel;
   for (uint32_t& value : ofPixel.data) {
-    int32_t cell = 0;
-    for (int c = 0; c < 3; ++c) cell = cell * perChannel + (channelOf(value, c) * perChannel >> 8);
+    const int32_t cell = colorCell(channelOf(value, 0), channelOf(value, 1), channelOf(value, 2), perChannel);
     value = value == transparent ? transparentCell : cell;
   }
   std::vector<int32_t> binOfCell(transparentCell + 1, -1);
@@ -32,4 +31,4 @@ std::vector<int32_t> ColorBins::countWithin(const MaskView& mask) const {
   return counts;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

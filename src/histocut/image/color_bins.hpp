@@ -5,9 +5,15 @@
 
 #include "histocut/image/pixels.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
-/// The non-empty cells of a regular grid over the colour cube, numbered from 0 in order of appearance.
+/// A colour's cell in a regular grid over the colour cube, which has `perChannel` cells along each side.
+inline int32_t colorCell(int32_t red, int32_t green, int32_t blue, int perChannel) {
+  const auto step = [=](int32_t value) { return value * perChannel >> 8; };
+  return (step(red) * perChannel + step(green)) * perChannel + step(blue);
+}
+
+/// The non-empty cells of that grid, numbered from 0 in order of appearance.
 /// Transparent pixels have a bin to themselves.
 struct ColorBins {
   ColorBins(const Pixels& pixels, int perChannel);
@@ -20,4 +26,4 @@ struct ColorBins {
   std::vector<int32_t> sizes;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -5,7 +5,7 @@
 
 #include "histocut/core/grid_steps.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 void squaredDifferences(const Pixels& pixels, int y, int direction, float* squares) {
   const auto [dx, dy] = gridSteps[direction];
@@ -48,4 +48,4 @@ double meanSquaredDifference(const Pixels& pixels, int connectivity) {
   return pairs == 0 ? 0 : static_cast<double>(sum) / static_cast<double>(pairs);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

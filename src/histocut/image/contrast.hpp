@@ -3,7 +3,7 @@
 #include "histocut/image/pixels.hpp"
 
 /// Colour differences between neighbours, along the directions of gridSteps.
-namespace histocut {
+namespace histocut::detail {
 
 /// Stands for the difference across a pair that leaves the image or has a transparent pixel.
 inline constexpr float noNeighbour = -1;
@@ -19,4 +19,4 @@ inline constexpr double stepLength(int direction) {
   return direction < 2 ? 1 : 1.4142135623730951;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

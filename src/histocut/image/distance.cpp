@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// The distance along each column to the other side; at least `far` where there is none.
@@ -116,4 +116,4 @@ Plane<float> chamferDistance(const MaskView& seeds) {
   return distances;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -2,7 +2,7 @@
 
 #include "histocut/core/plane.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The exact Euclidean distance from each pixel's centre to the nearest centre on the other side of the mask,
 /// less half a pixel, so that it is measured to the boundary between pixels. It is negative inside the mask.
@@ -13,4 +13,4 @@ Plane<float> signedDistance(const MaskView& mask);
 /// (Borgefors 1986). It is several times quicker than the exact one, and huge if there are no seeds.
 Plane<float> chamferDistance(const MaskView& seeds);
 
-}  // namespace histocut
+}  // namespace histocut::detail

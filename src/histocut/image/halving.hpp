@@ -5,7 +5,7 @@
 
 #include "histocut/core/simd.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The mean of four pixels, byte by byte; it works on a word or on a vector of them.
 template <typename Word>
@@ -28,4 +28,4 @@ inline simd::U32x4 halveEight(const void* upper, const void* lower) {
       __builtin_shufflevector(c, d, 0, 2, 4, 6), __builtin_shufflevector(c, d, 1, 3, 5, 7));
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -5,7 +5,7 @@
 #include "histocut/image/marks.hpp"
 #include "histocut/image/resample.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 LabelMarks::LabelMarks(std::vector<LabelledRun> runs) : runs_(std::move(runs)) {
   for (const auto& [run, value] : runs_) bounds_[value] = bounds_[value].hull(run.bounds());
@@ -19,7 +19,7 @@ Plane<uint8_t> LabelMarks::seenBy(uint8_t value, const Rect& area, int width, in
   auto next =
       std::ranges::partition_point(runs_, [&](const LabelledRun& each) { return each.run.y < area.top; });
   for (; next != runs_.end() && next->run.y < area.bottom; ++next) {
-    const Rect part = cellsTouching(next->run.bounds(), area, marks.bounds());
+    const Rect part = rescaledRect(next->run.bounds(), area, marks.bounds());
     const uint8_t mark = next->value == value ? objectMark : backgroundMark;
     for (int y = part.top; y < part.bottom; ++y) {
       for (int x = part.left; x < part.right; ++x) marks(x, y) |= mark;
@@ -53,4 +53,4 @@ LabelMarks LabelMarks::within(uint8_t value, const Rect& area) const {
   return LabelMarks(std::move(kept));
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -7,7 +7,7 @@
 #include "histocut/image/pyramid.hpp"
 #include "histocut/image/runs.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Marks of many labels, kept as runs so that each label's view of them is cheap at any level.
 class LabelMarks {
@@ -27,7 +27,7 @@ class LabelMarks {
   /// is a grid of the given size over `area` of the image, on which a pixel with both kinds is unmarked.
   Plane<uint8_t> seenBy(uint8_t value, const Rect& area, int width, int height) const;
   Plane<uint8_t> seenBy(uint8_t value, const Window& window) const {
-    return seenBy(value, window.ground(), window.width(), window.height());
+    return seenBy(value, window.imageArea(), window.width(), window.height());
   }
 
   /// The same marks, less those of one label that lie in an area.
@@ -43,4 +43,4 @@ class LabelMarks {
   std::array<Rect, 256> bounds_{};
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

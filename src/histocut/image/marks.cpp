@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace histocut {
+namespace histocut::detail {
 
 uint8_t marksPresent(const PlaneView<uint8_t>& marks) {
   uint8_t present = 0;
@@ -40,4 +40,4 @@ void markOutside(Plane<uint8_t>& marks, const Window& window, std::span<const Re
                          [](uint8_t mark, uint8_t otherwise) { return mark == unmarked ? otherwise : mark; });
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -3,15 +3,10 @@
 #include <cstdint>
 
 #include "histocut/image/pyramid.hpp"
+#include "histocut/image/strokes.hpp"
 
 /// Planes that tie some pixels to the object or to the background.
-namespace histocut {
-
-/// The values of `marks` and of a stroke's label.
-inline constexpr uint8_t unmarked = 0;
-inline constexpr uint8_t backgroundMark = 1;
-inline constexpr uint8_t objectMark = 2;
-inline constexpr uint8_t hairMark = 3;  ///< For the matte alone: hair or blur is here.
+namespace histocut::detail {
 
 /// The bitwise or of all marks.
 uint8_t marksPresent(const PlaneView<uint8_t>& marks);
@@ -31,4 +26,4 @@ void markTransparent(Plane<uint8_t>& marks, const Pyramid& pyramid, const Window
 /// Marks as background the unmarked pixels of a window that touch none of these areas of the image.
 void markOutside(Plane<uint8_t>& marks, const Window& window, std::span<const Rect> areas);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 float middleOf(float a, float b, float c) {
@@ -44,4 +44,4 @@ Plane<float> medianOf(const Plane<float>& plane) {
   return median;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -7,7 +7,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr float farAway = 1e4F;
@@ -68,7 +68,7 @@ std::vector<Cluster> splitColors(std::span<uint32_t> colors, int count) {
 
 }  // namespace
 
-Palette::Palette(const Pixels& pixels, int size) : binOfCell_(1 << 18, notLookedUp) {
+Palette::Palette(const Pixels& pixels, int size) : binOfColor_(1 << 18, notLookedUp) {
   std::vector<uint32_t> colors = sampleColors(pixels);
   const std::vector<Cluster> clusters = splitColors(colors, std::min(size, maxSize));
   for (int c = 0; c < 3; ++c) {
@@ -102,4 +102,4 @@ Plane<Palette::Bin> Palette::binsOf(const Pixels& pixels) const {
   return bins;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

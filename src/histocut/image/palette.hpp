@@ -6,7 +6,7 @@
 
 #include "histocut/image/pixels.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Histogram bins that follow an image's colours, so that a few dozen do the work of thousands on a grid.
 /// Distances are between opponent colours.
@@ -25,7 +25,7 @@ class Palette {
   /// The same, by calling `visit(index, pixel, bin)`.
   template <typename Visit>
   void forEachBin(const Pixels& pixels, Visit visit) const {
-    Bin* const binOfCell = binOfCell_.data();
+    Bin* const binOfCell = binOfColor_.data();
     size_t index = 0;
     for (const uint32_t pixel : pixels.data) {
       Bin* const known = &binOfCell[(pixel >> 2 & 0x3f) | (pixel >> 4 & 0xfc0) | (pixel >> 6 & 0x3f000)];
@@ -45,7 +45,7 @@ class Palette {
   Bin nearest(uint32_t pixel) const;
 
   std::array<std::vector<float>, 3> centres_;
-  mutable std::vector<Bin> binOfCell_;  ///< For a 64³ grid over the colours.
+  mutable std::vector<Bin> binOfColor_;  ///< For a 64³ grid over the colours.
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

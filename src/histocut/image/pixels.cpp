@@ -4,28 +4,30 @@
 
 #include "histocut/core/simd.hpp"
 
-namespace histocut {
+namespace histocut::detail {
+
+void readRow(const ImageView& image, int x, int y, int count, void* pixels) {
+  static_assert(std::endian::native == std::endian::little);
+  const uint8_t* __restrict from = image.pixel(x, y);
+  auto* __restrict to = static_cast<uint8_t*>(pixels);
+  if (image.channels == 4) {
+    for (int i = 0; i < count; ++i) {
+      const auto pixel = simd::load<uint32_t>(from + 4 * i);
+      simd::store(to + 4 * i, (pixel & opaqueBits) == 0 ? transparent : pixel | opaqueBits);
+    }
+  } else if (image.channels == 3) {
+    for (int i = 0; i + 1 < count; ++i)
+      simd::store(to + 4 * i, simd::load<uint32_t>(from + 3 * i) | opaqueBits);
+    simd::store(to + 4 * (count - 1), readPixel(image, x + count - 1, y));
+  } else {
+    for (int i = 0; i < count; ++i) simd::store(to + 4 * i, from[i] * 0x010101U | opaqueBits);
+  }
+}
 
 Pixels readPixels(const ImageView& image, const Rect& area) {
-  static_assert(std::endian::native == std::endian::little);
   Pixels pixels(area.width(), area.height());
-  const int width = pixels.width;
-  for (int y = 0; y < pixels.height; ++y) {
-    const uint8_t* from = image.pixel(area.left, area.top + y);
-    uint32_t* to = pixels.row(y);
-    if (image.channels == 4) {
-      for (int x = 0; x < width; ++x) {
-        const auto pixel = simd::load<uint32_t>(from + 4 * x);
-        to[x] = (pixel & opaqueBits) == 0 ? transparent : pixel | opaqueBits;
-      }
-    } else if (image.channels == 3) {
-      for (int x = 0; x + 1 < width; ++x) to[x] = simd::load<uint32_t>(from + 3 * x) | opaqueBits;
-      const uint8_t* last = from + 3 * (width - 1);
-      to[width - 1] = last[0] | last[1] << 8 | last[2] << 16 | opaqueBits;
-    } else {
-      for (int x = 0; x < width; ++x) to[x] = from[x] * 0x010101U | opaqueBits;
-    }
-  }
+  for (int y = 0; y < pixels.height; ++y)
+    readRow(image, area.left, area.top + y, pixels.width, pixels.row(y));
   return pixels;
 }
 
@@ -41,4 +43,4 @@ Pixels toOpponent(Pixels pixels) {
   return pixels;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -7,7 +7,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/plane.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Three colour bytes a pixel from the low end, then 255. A fully transparent pixel is 0 whatever its colour.
 using Pixels = Plane<uint32_t>;
@@ -25,6 +25,9 @@ inline int32_t squaredDistance(uint32_t a, uint32_t b) {
   const int32_t third = channelOf(a, 2) - channelOf(b, 2);
   return first * first + second * second + third * third;
 }
+
+/// Writes `count` pixels of row y, from x on, four bytes to each.
+void readRow(const ImageView& image, int x, int y, int count, void* pixels);
 
 /// The red, green and blue of part of an image.
 Pixels readPixels(const ImageView& image, const Rect& area);
@@ -48,4 +51,4 @@ inline uint32_t toOpponent(uint32_t pixel) {
 }
 Pixels toOpponent(Pixels pixels);
 
-}  // namespace histocut
+}  // namespace histocut::detail

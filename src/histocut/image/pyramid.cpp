@@ -6,7 +6,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/image/halving.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// Undoes the darkening of a mean that took in transparent pixels.
@@ -94,4 +94,4 @@ Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int t
   return result;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

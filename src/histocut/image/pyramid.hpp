@@ -6,7 +6,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/image/pixels.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Pixel (x, y) of level l covers the 2^l × 2^l pixels of the image from (x 2^l, y 2^l).
 /// This gives the pixels of a level that touch `area` of the image.
@@ -37,7 +37,7 @@ struct Window {
   int height() const { return area.height(); }
 
   /// The part of the image that it covers, which may run past the image.
-  Rect ground() const { return magnified(area, level); }
+  Rect imageArea() const { return magnified(area, level); }
   /// A rectangle of the level, counted from the window's corner, and the reverse.
   Rect toLocal(const Rect& part) const { return part.shifted(-area.left, -area.top); }
   Rect toLevel(const Rect& part) const { return part.shifted(area.left, area.top); }
@@ -62,10 +62,6 @@ class Pyramid {
   Pixels read(const Window& window) const;
   uint32_t at(int level, int x, int y) const;
   bool hasTransparency() const { return hasTransparency_; }
-  /// The same ground, one level finer.
-  Window finer(const Window& window) const {
-    return {window.level - 1, magnified(window.area, 1).intersection(bounds(window.level - 1))};
-  }
 
  private:
   ImageView image_;
@@ -79,4 +75,4 @@ Plane<uint8_t> sampleCentres(const PlaneView<uint8_t>& plane, const Window& wind
 /// Each pixel repeated 2 × 2, cut to the given size. The first `top` rows are left out.
 Plane<uint8_t> doubled(const Plane<uint8_t>& plane, int width, int height, int top = 0);
 
-}  // namespace histocut
+}  // namespace histocut::detail

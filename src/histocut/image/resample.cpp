@@ -6,7 +6,7 @@
 
 #include "histocut/core/math.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// Along one axis, each result is the mean of the source over an interval that is at least one value long.
@@ -96,7 +96,7 @@ float resampledSum(const Plane<float>& source, const Rect& from, const Rect& to)
   return sum;
 }
 
-Rect cellsTouching(const Rect& part, const Rect& from, const Rect& onto) {
+Rect rescaledRect(const Rect& part, const Rect& from, const Rect& onto) {
   const Rect inside = part.intersection(from);
   if (inside.empty()) return {};
   const auto scaled = [](int64_t offset, int64_t newSize, int64_t oldSize, bool up) {
@@ -108,4 +108,4 @@ Rect cellsTouching(const Rect& part, const Rect& from, const Rect& onto) {
           onto.top + scaled(inside.bottom - from.top, onto.height(), from.height(), true)};
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -4,7 +4,7 @@
 #include "histocut/core/simd.hpp"
 
 /// Planes that are stretched over a rectangle of an image, at any scale.
-namespace histocut {
+namespace histocut::detail {
 
 /// `source` covers the rectangle `from`. The result has the given size and covers `to`. It is the mean by
 /// area where it is the coarser and bilinear where it is the finer, and repeats the source's border.
@@ -16,6 +16,6 @@ Plane<simd::F32x4> resample(const Plane<simd::F32x4>& source, const Rect& from, 
 float resampledSum(const Plane<float>& source, const Rect& from, const Rect& to);
 
 /// Where `part` of the rectangle `from` lies if that is stretched onto `onto`, rounded outwards and clipped.
-Rect cellsTouching(const Rect& part, const Rect& from, const Rect& onto);
+Rect rescaledRect(const Rect& part, const Rect& from, const Rect& onto);
 
-}  // namespace histocut
+}  // namespace histocut::detail

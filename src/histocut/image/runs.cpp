@@ -6,7 +6,7 @@
 #include "histocut/core/simd_bytes.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// The first x from `x` on whose value is not `value`, or `end`.
@@ -144,4 +144,4 @@ Mask dilated(const MaskView& mask, int radius) {
   return grown;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

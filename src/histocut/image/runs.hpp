@@ -6,22 +6,10 @@
 
 #include "histocut/core/function_ref.hpp"
 #include "histocut/core/plane.hpp"
+#include "histocut/core/run.hpp"
 
 /// Masks as runs along rows, so that work on them follows their outline rather than their area.
-namespace histocut {
-
-struct Run {
-  int y;
-  int left;
-  int right;
-
-  Rect bounds() const { return {left, y, right, y + 1}; }
-};
-
-struct LabelledRun {
-  Run run;
-  uint8_t value;
-};
+namespace histocut::detail {
 
 /// The longest runs of pixels that are not 0, in reading order.
 std::vector<Run> findRuns(const MaskView& mask);
@@ -70,4 +58,4 @@ Mask inverted(Mask mask);
 /// The mask grown by `radius` along both axes.
 Mask dilated(const MaskView& mask, int radius);
 
-}  // namespace histocut
+}  // namespace histocut::detail

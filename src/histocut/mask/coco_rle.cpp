@@ -10,6 +10,9 @@
 #include "histocut/mask/number_text.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 /// From the fourth run on, the number written is the difference from the run two before.

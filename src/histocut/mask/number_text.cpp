@@ -1,8 +1,9 @@
+// The wasm compiles this file for size.
 #include "histocut/mask/number_text.hpp"
 
 #include "histocut/core/error.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 constexpr int firstCharacter = '0';
@@ -44,4 +45,4 @@ int NumberReader::next(int64_t low, int64_t high) {
   return static_cast<int>(number);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -8,7 +8,7 @@
 /// Integers as text, in the code of COCO's compressed run lengths. A number is written in two's complement,
 /// five bits to a character, lowest first. A sixth bit says that more follow, and the character is '0' plus
 /// those six bits.
-namespace histocut {
+namespace histocut::detail {
 
 void appendNumber(std::string& text, int32_t number);
 
@@ -30,4 +30,4 @@ class NumberReader {
   size_t at_ = 0;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

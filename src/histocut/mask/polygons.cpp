@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/mask/polygons.hpp"
 
 #include <limits>
@@ -10,6 +11,9 @@
 #include "histocut/mask/simplify.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 /// The outline as a linked list of the vertical sides of the rows' runs, so that after one scan the work

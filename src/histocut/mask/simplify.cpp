@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/mask/simplify.hpp"
 
 #include <algorithm>
 #include <span>
 #include <utility>
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 using Chain = std::span<const Corner>;
@@ -100,4 +101,4 @@ void simplify(Ring& ring, double tolerance, const CornerIndex& corners) {
   ring = std::move(kept);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -4,7 +4,7 @@
 
 #include "histocut/mask/polygons.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// Every corner of a mask's exact outline, in reading order. One where two rings touch is there twice.
 struct CornerIndex {
@@ -19,4 +19,4 @@ struct CornerIndex {
 /// of the outline, so rings that are simplified one by one still never cross, swap sides or collapse.
 void simplify(Ring& ring, double tolerance, const CornerIndex& corners);
 
-}  // namespace histocut
+}  // namespace histocut::detail

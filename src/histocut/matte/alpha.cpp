@@ -6,7 +6,7 @@
 #include "histocut/matte/laplacian.hpp"
 #include "histocut/matte/prior.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 namespace {
 
 /// Tiles overlap, and the later one solves the strip again, so that no seam shows.
@@ -132,4 +132,4 @@ void estimateAlpha(Level& level, Team& team, const Progress& progress) {
   PyramidSolver(object, background, team).solve(level, 1, progress);
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

@@ -9,7 +9,7 @@
 #include "histocut/image/marks.hpp"
 #include "histocut/matte/alpha.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 namespace {
 
 // Chamfer steps, in half pixels.
@@ -185,4 +185,4 @@ void openBand(Level& level, std::span<const LabelledRun> marks, Team& team, cons
   openHair(level, marks);
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

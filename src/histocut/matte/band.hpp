@@ -4,7 +4,7 @@
 #include "histocut/image/runs.hpp"
 #include "histocut/matte/level.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 /// Makes the pixels near the boundary between object and background unknown. They remember their side, and
 /// those along the middle of a part that the band swallows become ridges. The band scales with the photo, and
@@ -12,4 +12,4 @@ namespace histocut::matting {
 /// Marks overrule all of that.
 void openBand(Level& level, std::span<const LabelledRun> marks, Team& team, const Progress& progress);
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

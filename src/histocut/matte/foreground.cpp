@@ -5,7 +5,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 namespace {
 
 using simd::F32x4;
@@ -128,4 +128,4 @@ void removeBackgroundColour(Level& level, Team& team, const Progress& progress) 
   separate(level, nullptr, team, progress);
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

@@ -1,6 +1,6 @@
 #include "histocut/matte/laplacian.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 namespace {
 
 constexpr int windowPixels = 9;
@@ -143,4 +143,4 @@ void LaplacianSolver::solve(Tile& tile, int maxIterations) {
   }
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

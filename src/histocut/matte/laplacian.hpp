@@ -2,7 +2,7 @@
 
 #include "histocut/matte/tile.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 /// Minimises αᵀLα + Σ confidence · (α − prior)² over a tile's unknown pixels. L is the matting Laplacian of
 /// Levin, Lischinski and Weiss: it is small when α is an affine function of colour in every 3×3 window.
@@ -32,4 +32,4 @@ class LaplacianSolver {
   std::vector<QuadState> states_;
 };
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

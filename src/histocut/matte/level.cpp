@@ -5,7 +5,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 namespace {
 
 uint8_t roleOf(uint32_t pixel) {
@@ -120,4 +120,4 @@ bool hasUnknown(const Level& level, const Rect& area) {
   return false;
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

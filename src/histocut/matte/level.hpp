@@ -9,7 +9,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/image/halving.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 /// What is known of a pixel. A transparent pixel, like one beyond the border, has none of these.
 namespace role {
@@ -71,4 +71,4 @@ bool settleFromCoarser(Level& fine, const Rect& block, const Level& coarse);
 
 bool hasUnknown(const Level& level, const Rect& area);
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

@@ -12,6 +12,9 @@
 #include "histocut/matte/foreground.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using matting::Level;
@@ -62,27 +65,22 @@ std::vector<LabelledRun> readMarks(const ImageView& image, const MatteOptions& o
 }
 
 /// Values of `guide` from `leastObject` up are object, and those between that and 0 unknown.
-template <int Channels>
-void readPixels(const uint8_t* __restrict pixels, const uint8_t* __restrict guide, uint8_t leastObject,
-                size_t count, uint8_t* __restrict out, uint8_t* __restrict alpha) {
-  for (size_t i = 0; i < count; ++i) {
-    uint32_t pixel = 0xff000000;
-    if constexpr (Channels == 1) pixel |= pixels[i] * 0x010101U;
-    if constexpr (Channels == 3) pixel |= pixels[3 * i] | pixels[3 * i + 1] << 8 | pixels[3 * i + 2] << 16;
-    if constexpr (Channels == 4) pixel = simd::load<uint32_t>(pixels + 4 * i);
-    const bool isVisible = pixel >> 24 != 0;
+void assignRoles(int count, const uint8_t* __restrict guide, uint8_t leastObject, uint8_t* __restrict pixels,
+                 uint8_t* __restrict alpha) {
+  for (int i = 0; i < count; ++i) {
+    const auto pixel = simd::load<uint32_t>(pixels + 4 * i);
     const bool isObject = guide[i] >= leastObject;
     const uint32_t pixelRole = isObject ? role::object : guide[i] == 0 ? role::background : role::unknown;
-    simd::store(out + 4 * i, isVisible ? (pixel & 0xffffff) | pixelRole << 24 : 0);
-    alpha[i] = isVisible && isObject ? 255 : 0;
+    simd::store(pixels + 4 * i, pixel & (0xffffff | pixelRole << 24));
+    alpha[i] = pixel != transparent && isObject ? 255 : 0;
   }
 }
 
 Level readLevel(const ImageView& image, const MaskView& guide, uint8_t leastObject, Team& team) {
   Level level(image.width, image.height);
-  const auto read = image.channels == 1 ? readPixels<1> : image.channels == 3 ? readPixels<3> : readPixels<4>;
   team.forEachRow(image.width, image.height, [&](int y) {
-    read(image.pixel(0, y), guide.row(y), leastObject, image.width, level.pixel(0, y), level.alpha.row(y));
+    readRow(image, 0, y, image.width, level.pixel(0, y));
+    assignRoles(image.width, guide.row(y), leastObject, level.pixel(0, y), level.alpha.row(y));
   });
   return level;
 }

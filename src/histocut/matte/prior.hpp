@@ -3,7 +3,7 @@
 #include "histocut/matte/samples.hpp"
 #include "histocut/matte/tile.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 /// Fills the tile's `prior` and `confidence`. Each pixel is explained as a nearby object colour, a nearby
 /// background colour, or a mix of one of each; the prior is the mean alpha of all these explanations,
@@ -12,4 +12,4 @@ namespace histocut::matting {
 void estimatePrior(Tile& tile, int scale, int64_t levelPixels, const SampleMap& object,
                    const SampleMap& background);
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

@@ -6,7 +6,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 SampleMap::SampleMap(const Level& level, uint8_t side)
     : level_(level), members_(divideUp(level.width(), cellSize), divideUp(level.height(), cellSize)) {
@@ -81,4 +81,4 @@ const uint8_t* SampleMap::near(int x, int y, uint32_t choice) const {
   return level_.pixel(cell.x * cellSize + member % cellSize, cell.y * cellSize + member / cellSize);
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

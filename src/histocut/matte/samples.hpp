@@ -4,7 +4,7 @@
 
 #include "histocut/matte/level.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 /// The pixels known to be of one side, object or background, indexed to find one near any point at once.
 /// Ridges often hold mixed colours, so they serve only if the band has left nothing else.
@@ -38,4 +38,4 @@ class SampleMap {
   bool empty_ = true;
 };
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

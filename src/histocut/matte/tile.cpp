@@ -1,6 +1,6 @@
 #include "histocut/matte/tile.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 namespace {
 
 using simd::I32x4;
@@ -57,4 +57,4 @@ void Tile::write(Level& level) const {
   }
 }
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

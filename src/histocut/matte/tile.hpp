@@ -6,7 +6,7 @@
 #include "histocut/core/simd_lanes.hpp"
 #include "histocut/matte/level.hpp"
 
-namespace histocut::matting {
+namespace histocut::detail::matting {
 
 using simd::F32x4;
 
@@ -55,4 +55,4 @@ struct Tile {
   Field confidence;  ///< The prior's weight.
 };
 
-}  // namespace histocut::matting
+}  // namespace histocut::detail::matting

@@ -5,7 +5,7 @@
 
 #include "histocut/core/math.hpp"
 
-namespace histocut::network {
+namespace histocut::detail::network {
 
 using simd::F32x4;
 
@@ -13,7 +13,8 @@ Tensor attend(const Tensor& projected, Team& team) {
   constexpr int heads = 4;
   constexpr int keyWidth = 16;
   constexpr int valueWidth = 32;
-  constexpr float scoreScale = 1 / (one * one * 4);  // 4 is the square root of keyWidth.
+  constexpr float scoreScale =
+      1 / (activationScale * activationScale * 4);  // 4 is the square root of keyWidth.
   const int side = projected.side();
   const int places = side * side;
   Tensor output(side, heads * valueWidth);
@@ -59,4 +60,4 @@ Tensor attend(const Tensor& projected, Team& team) {
   return output;
 }
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

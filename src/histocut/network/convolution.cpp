@@ -2,7 +2,7 @@
 
 #include <array>
 
-namespace histocut::network {
+namespace histocut::detail::network {
 namespace {
 
 using simd::F32x4;
@@ -187,7 +187,7 @@ Convolution::Convolution(std::span<const uint8_t>& file)
       stride_(*take(file, 1)) {
   const int bits = *take(file, 1);
   scales_ = takeBfloats(file, outputs_, usesWinograd() ? 1 / winogradGain : 1);
-  biases_ = takeBfloats(file, outputs_, one);
+  biases_ = takeBfloats(file, outputs_, activationScale);
   weights_.resize(static_cast<size_t>(outputs_) * inputs_ * size_ * size_);
   outOfLine<unpack>(take(file, weights_.size() * bits / 8), bits, weights_);
   if (usesWinograd()) weights_ = winogradWeights(weights_, inputs_ * blockChannels);
@@ -260,4 +260,4 @@ Tensor Convolution::operator()(const Tensor& input, Activation activation, const
   return result;
 }
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

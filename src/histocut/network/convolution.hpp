@@ -5,7 +5,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/network/tensor.hpp"
 
-namespace histocut::network {
+namespace histocut::detail::network {
 
 enum class Activation { None, Relu };
 
@@ -35,4 +35,4 @@ class Convolution {
   std::vector<int16_t> weights_;
 };
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

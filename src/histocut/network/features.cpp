@@ -9,7 +9,7 @@
 #include "histocut/image/distance.hpp"
 #include "histocut/image/marks.hpp"
 
-namespace histocut::network {
+namespace histocut::detail::network {
 namespace {
 
 using simd::F32x4;
@@ -165,7 +165,7 @@ Tensor features(const Question& question) {
   for (int y = 0; y < side; ++y) {
     for (int c = 0; c < ChannelCount; ++c) {
       const float* from = channels[c].row(y);
-      for (int x = 0; x < side; ++x) rounded[x] = static_cast<int16_t>(roundTo(one * from[x]));
+      for (int x = 0; x < side; ++x) rounded[x] = static_cast<int16_t>(roundTo(activationScale * from[x]));
       int16_t* to = tensor.at(0, y) + c;
       for (int x = 0; x < side; ++x) to[x * ChannelCount] = rounded[x];
     }
@@ -173,4 +173,4 @@ Tensor features(const Question& question) {
   return tensor;
 }
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

@@ -3,9 +3,9 @@
 #include "histocut/network/network.hpp"
 #include "histocut/network/tensor.hpp"
 
-namespace histocut::network {
+namespace histocut::detail::network {
 
 /// The network's input, as train/features.py defines it.
 Tensor features(const Question& question);
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

@@ -7,7 +7,7 @@
 #include "histocut/core/team.hpp"
 
 /// The small neural network that says what belongs to an object. docs/model.md describes it.
-namespace histocut::network {
+namespace histocut::detail::network {
 
 /// The width and height of the views that the network was trained on.
 inline constexpr int viewSide = 128;
@@ -24,6 +24,6 @@ struct Question {
 };
 
 /// The log-odds that each pixel of the view is object.
-Plane<float> answer(const Question& question, Team& team);
+Plane<float> infer(const Question& question, Team& team);
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

@@ -8,11 +8,11 @@
 
 /// Activations are 16-bit fixed-point numbers and the sums of convolutions are exact, so every platform and
 /// any number of threads give the same result.
-namespace histocut::network {
+namespace histocut::detail::network {
 
 /// The activation that stands for 1. Winograd's transform adds four activations, so they must stay below 64;
 /// those of the trained network stay below about 20.
-inline constexpr float one = 128;
+inline constexpr float activationScale = 128;
 
 /// A square grid of activations, with the channels of each place together. A rim of zeros surrounds it, so
 /// that a 3×3 kernel needs no test for the border.
@@ -44,4 +44,4 @@ inline simd::I16x8 toActivations(simd::F32x4 low, simd::F32x4 high) {
   return simd::narrow(nearest(low), nearest(high));
 }
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

@@ -1,8 +1,9 @@
+// The wasm compiles this file for size.
 #include "histocut/network/attention.hpp"
 #include "histocut/network/convolution.hpp"
 #include "histocut/network/features.hpp"
 
-namespace histocut::network {
+namespace histocut::detail::network {
 
 /// The bytes of weights.bin, in a source file that cmake/embed.cmake writes.
 std::span<const uint8_t> weightsFile();
@@ -36,27 +37,27 @@ class Pass {
 
   /// Each place of the result holds the log-odds of 2×2 pixels.
   Tensor run(const Tensor& input) {
-    Tensor half = relu(input);
-    Tensor quarter = residual(relu(half));
-    Tensor eighth = residual(residual(relu(quarter)));
-    const Tensor sixteenth = attention(residual(attention(attention(residual(relu(eighth))))));
-    addDoubled(eighth, linear(sixteenth));
-    addDoubled(quarter, linear(residual(eighth)));
-    addDoubled(half, linear(relu(quarter)));
-    return linear(relu(half));
+    Tensor half = convolveRelu(input);
+    Tensor quarter = residual(convolveRelu(half));
+    Tensor eighth = residual(residual(convolveRelu(quarter)));
+    const Tensor sixteenth = attention(residual(attention(attention(residual(convolveRelu(eighth))))));
+    addDoubled(eighth, convolve(sixteenth));
+    addDoubled(quarter, convolve(residual(eighth)));
+    addDoubled(half, convolve(convolveRelu(quarter)));
+    return convolve(convolveRelu(half));
   }
 
  private:
-  Tensor linear(const Tensor& x, const Tensor* addend = nullptr) {
+  Tensor convolve(const Tensor& x, const Tensor* addend = nullptr) {
     return (*next_++)(x, Activation::None, addend, team_);
   }
-  Tensor relu(const Tensor& x, const Tensor* addend = nullptr) {
+  Tensor convolveRelu(const Tensor& x, const Tensor* addend = nullptr) {
     return (*next_++)(x, Activation::Relu, addend, team_);
   }
-  Tensor residual(const Tensor& x) { return relu(relu(x), &x); }
+  Tensor residual(const Tensor& x) { return convolveRelu(convolveRelu(x), &x); }
   Tensor attention(const Tensor& x) {
-    const Tensor mixed = linear(attend(linear(x), team_), &x);
-    return linear(relu(mixed), &mixed);
+    const Tensor mixed = convolve(attend(convolve(x), team_), &x);
+    return convolve(convolveRelu(mixed), &mixed);
   }
 
   const Convolution* next_;
@@ -65,17 +66,17 @@ class Pass {
 
 }  // namespace
 
-Plane<float> answer(const Question& question, Team& team) {
+Plane<float> infer(const Question& question, Team& team) {
   static const std::vector<Convolution> layers = readLayers();
   const Tensor output = Pass(layers, team).run(features(question));
-  Plane<float> odds(2 * output.side(), 2 * output.side());
-  for (int y = 0; y < odds.height; ++y) {
-    for (int x = 0; x < odds.width; ++x) {
+  Plane<float> logOdds(2 * output.side(), 2 * output.side());
+  for (int y = 0; y < logOdds.height; ++y) {
+    for (int x = 0; x < logOdds.width; ++x) {
       const int16_t value = output.at(x / 2, y / 2)[y % 2 * 2 + x % 2];
-      odds(x, y) = static_cast<float>(value) / one;
+      logOdds(x, y) = static_cast<float>(value) / activationScale;
     }
   }
-  return odds;
+  return logOdds;
 }
 
-}  // namespace histocut::network
+}  // namespace histocut::detail::network

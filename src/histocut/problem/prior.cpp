@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// Bilinear taps along one axis. Where the prior is the finer, several are spread over each pixel.
@@ -58,4 +58,4 @@ Plane<float> samplePrior(const Prior& prior, const Rect& image, const Window& wi
   return std::visit([&](const auto& plane) { return resample(plane, image, window); }, prior);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -6,7 +7,7 @@
 #include "histocut/image/distance.hpp"
 #include "histocut/published/published.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 /// The multiplier λ of equation 2.20: the larger it is, the smaller the trust region.
@@ -69,19 +70,19 @@ double lengthOf(const Mask& from, const Mask& to, const Plane<float>& distances)
 }
 
 /// OneCut's mask at its own histogram weight.
-Mask startingMask(const ImageView& image, const Evidence& evidence, CutoutOptions options, Team& team,
+Mask startingMask(const ImageView& image, const CheckedInput& input, CutoutOptions options, Team& team,
                   const Progress& progress) {
   options.histogramWeight.reset();
-  return oneCut(image, evidence, options, team, progress).mask;
+  return oneCut(image, input, options, team, progress).mask;
 }
 
 }  // namespace
 
-CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
+CutoutResult fastTrustRegion(const ImageView& image, const CheckedInput& input, const CutoutOptions& options,
                              Team& team, const Progress& progress) {
   CutoutResult result;
-  result.mask = startingMask(image, evidence, options, team, progress.part(0, 0.25));
-  const ConstrainedEnergy problem(image, evidence, CutoutMethod::Ftr, options);
+  result.mask = startingMask(image, input, options, team, progress.part(0, 0.25));
+  const ConstrainedEnergy problem(image, input, CutoutMethod::Ftr, options);
   const JointEnergy& energy = problem.energy();
   GridCut graph = problem.buildGraph(energy.histogramWeight());
   result.energy = energy.evaluate(result.mask);
@@ -123,4 +124,4 @@ CutoutResult fastTrustRegion(const ImageView& image, const Evidence& evidence, c
   return result;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

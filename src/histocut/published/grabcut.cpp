@@ -1,10 +1,13 @@
+// The wasm compiles this file for size.
 #include <algorithm>
 #include <numeric>
 
 #include "histocut/core/math.hpp"
 #include "histocut/published/published.hpp"
 
-namespace histocut {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail {
 namespace {
 
 /// Without a floor, a bin that is empty on one side could never move there.
@@ -23,14 +26,14 @@ Histograms histogramsOf(const ColorBins& bins, const Mask& mask) {
 }
 
 /// Those of the prior's likelier side, or else of the box, or else of the marked pixels alone.
-Histograms firstHistograms(const ConstrainedEnergy& problem, const Evidence& evidence) {
+Histograms firstHistograms(const ConstrainedEnergy& problem, const CheckedInput& input) {
   const ColorBins& bins = problem.energy().bins();
-  if (!evidence.box && !evidence.prior) {
-    return {bins.countWithin(whereMarked(evidence.marks, objectMark)),
-            bins.countWithin(whereMarked(evidence.marks, backgroundMark))};
+  if (!input.box && !input.prior) {
+    return {bins.countWithin(whereMarked(input.marks, objectMark)),
+            bins.countWithin(whereMarked(input.marks, backgroundMark))};
   }
   Mask start(problem.marks().width, problem.marks().height, 255);
-  if (evidence.prior) {
+  if (input.prior) {
     std::ranges::transform(problem.dataGains().data, start.data.begin(),
                            [](float gain) { return gain > 0 ? 255 : 0; });
   }
@@ -63,11 +66,11 @@ Plane<float> gainsFrom(const ConstrainedEnergy& problem, const Histograms& histo
 
 }  // namespace
 
-CutoutResult grabCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
+CutoutResult grabCut(const ImageView& image, const CheckedInput& input, const CutoutOptions& options,
                      Team& team, const Progress& progress) {
-  const ConstrainedEnergy problem(image, evidence, CutoutMethod::GrabCut, options);
+  const ConstrainedEnergy problem(image, input, CutoutMethod::GrabCut, options);
   GridCut graph = problem.buildGraph(0);
-  Histograms histograms = firstHistograms(problem, evidence);
+  Histograms histograms = firstHistograms(problem, input);
   CutoutResult result;
   result.stop = Stop::MaxIterations;
   while (result.iterations() < options.maxIterations) {
@@ -90,4 +93,4 @@ CutoutResult grabCut(const ImageView& image, const Evidence& evidence, const Cut
   return result;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

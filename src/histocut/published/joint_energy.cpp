@@ -11,7 +11,7 @@
 #include "histocut/image/runs.hpp"
 #include "histocut/problem/prior.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 double splitEntropy(double part, double whole) {
@@ -140,4 +140,4 @@ void JointEnergy::toAffinities(float* squares, int count) const {
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

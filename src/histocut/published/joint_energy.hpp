@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "histocut/image/color_bins.hpp"
-#include "histocut/problem/evidence.hpp"
+#include "histocut/problem/checked_input.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The three energies of the thesis (equation 3.1) on one image, with the weights that options leave open.
 /// For an object S among all pixels, with h(S) = |S| ln |S| + |rest| ln |rest|:
@@ -53,4 +53,4 @@ class JointEnergy {
   double emptyDataCost_ = 0;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

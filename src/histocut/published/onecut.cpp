@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/published/published.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
-CutoutResult oneCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
+CutoutResult oneCut(const ImageView& image, const CheckedInput& input, const CutoutOptions& options,
                     Team& team, const Progress& progress) {
-  const ConstrainedEnergy problem(image, evidence, CutoutMethod::OneCut, options);
+  const ConstrainedEnergy problem(image, input, CutoutMethod::OneCut, options);
   GridCut graph = problem.buildGraph(problem.energy().histogramWeight());
   CutoutResult result;
   result.mask = problem.wholeMask(graph.solve(problem.dataGains(), problem.marks(), team, progress));
@@ -14,4 +15,4 @@ CutoutResult oneCut(const ImageView& image, const Evidence& evidence, const Cuto
   return result;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

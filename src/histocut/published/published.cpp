@@ -1,16 +1,19 @@
+// The wasm compiles this file for size.
 #include "histocut/published/published.hpp"
 
 #include "histocut/image/contrast.hpp"
 #include "histocut/image/runs.hpp"
 
-namespace histocut {
+#include "histocut/image/marks.hpp"
 
-ConstrainedEnergy::ConstrainedEnergy(const ImageView& image, const Evidence& evidence, CutoutMethod method,
+namespace histocut::detail {
+
+ConstrainedEnergy::ConstrainedEnergy(const ImageView& image, const CheckedInput& input, CutoutMethod method,
                                      const CutoutOptions& options)
-    : energy_(readPixels(image, image.bounds()), method, options, evidence.box, evidence.prior) {
-  const Rect box = evidence.box.value_or(image.bounds());
-  window_ = box.hull(boundsOf(whereMarked(evidence.marks, objectMark))).grown(1).intersection(image.bounds());
-  marks_ = evidence.marks.crop(window_);
+    : energy_(readPixels(image, image.bounds()), method, options, input.box, input.prior) {
+  const Rect box = input.box.value_or(image.bounds());
+  window_ = box.hull(boundsOf(whereMarked(input.marks, objectMark))).grown(1).intersection(image.bounds());
+  marks_ = input.marks.crop(window_);
   for (int y = window_.top; y < window_.bottom; ++y) {
     uint8_t* marks = marks_.row(y - window_.top);
     const uint32_t* pixels = energy_.pixels().row(y) + window_.left;
@@ -43,18 +46,17 @@ Mask ConstrainedEnergy::wholeMask(const Mask& mask) const {
   return whole;
 }
 
-CutoutResult publishedCut(const ImageView& image, const Evidence& evidence, const CutoutOptions& options,
-                          const Progress& progress) {
-  Team team(options.threads);
-  if (options.method == CutoutMethod::OneCut) return oneCut(image, evidence, options, team, progress);
-  if (options.method == CutoutMethod::GrabCut) return grabCut(image, evidence, options, team, progress);
-  return fastTrustRegion(image, evidence, options, team, progress);
+CutoutResult publishedCut(const ImageView& image, const CheckedInput& input, const CutoutOptions& options,
+                          Team& team, const Progress& progress) {
+  if (options.method == CutoutMethod::OneCut) return oneCut(image, input, options, team, progress);
+  if (options.method == CutoutMethod::GrabCut) return grabCut(image, input, options, team, progress);
+  return fastTrustRegion(image, input, options, team, progress);
 }
 
-Energy publishedEnergy(const ImageView& image, const MaskView& mask, const Evidence& evidence,
+Energy publishedEnergy(const ImageView& image, const MaskView& mask, const CheckedInput& input,
                        const CutoutOptions& options) {
-  return JointEnergy(readPixels(image, image.bounds()), options.method, options, evidence.box, evidence.prior)
+  return JointEnergy(readPixels(image, image.bounds()), options.method, options, input.box, input.prior)
       .evaluate(mask);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

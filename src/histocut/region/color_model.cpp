@@ -5,7 +5,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/image/blur.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 namespace {
 
 constexpr int samplesAcross = 80;
@@ -55,21 +55,22 @@ Histogram logRatios(const Histogram& background, const Histogram& object) {
 
 }  // namespace
 
-ColorModel::ColorModel(const Pyramid& pyramid, const View& odds, const Weights& weights)
-    : ColorModel(sample(pyramid, odds.area), odds, weights) {}
+ColorModel::ColorModel(const Pyramid& pyramid, const ScaledMap& logOdds, const Weights& weights)
+    : ColorModel(sample(pyramid, logOdds.area), logOdds, weights) {}
 
-ColorModel::ColorModel(const Pixels& samples, const View& odds, const Weights& weights)
-    : palette_(samples, weights.paletteSize),
-      meanRatios_{odds.area, toProbabilities(odds.over(odds.area, samples.width, samples.height, 0))} {
+ColorModel::ColorModel(const Pixels& samples, const ScaledMap& logOdds, const Weights& weights)
+    : palette_(samples, weights.paletteSize) {
+  const Plane<float> probabilities =
+      toProbabilities(logOdds.over(logOdds.area, samples.width, samples.height, 0));
   const Plane<Palette::Bin> bins = binsOf(samples);
   const Histogram nearlyEmpty(palette_.size(), 0.05F);
   Histograms counts{nearlyEmpty, nearlyEmpty};
-  std::vector<float>& values = meanRatios_.values.data;
-  for (size_t i = 0; i < values.size(); ++i) {
+  for (size_t i = 0; i < samples.data.size(); ++i) {
     if (samples.data[i] == transparent) continue;
     // Squaring keeps doubtful pixels out of both sides.
-    counts[0][bins.data[i]] += (1 - values[i]) * (1 - values[i]);
-    counts[1][bins.data[i]] += values[i] * values[i];
+    const float object = probabilities.data[i];
+    counts[0][bins.data[i]] += (1 - object) * (1 - object);
+    counts[1][bins.data[i]] += object * object;
   }
   const std::array<float, 2> totals{sumOf(counts[0]), sumOf(counts[1])};
   for (int side = 0; side < 2; ++side) {
@@ -81,14 +82,16 @@ ColorModel::ColorModel(const Pixels& samples, const View& odds, const Weights& w
   }
   borrowedEntropy_ = entropyOf(borrowed_[1]);
   ratios_ = logRatios(borrowed_[0], borrowed_[1]);
-  for (size_t i = 0; i < values.size(); ++i)
-    values[i] = samples.data[i] == transparent ? 0 : ratios_[bins.data[i]];
-  meanRatios_.values = boxBlur(meanRatios_.values, 1);
-  meanRatios_.values = meanRatios_.over(odds.area, odds.values.width, odds.values.height, 0);
+  Plane<float> sampled(samples.width, samples.height);
+  for (size_t i = 0; i < sampled.data.size(); ++i)
+    sampled.data[i] = samples.data[i] == transparent ? 0 : ratios_[bins.data[i]];
+  meanRatios_ = {logOdds.area, boxBlur(sampled, 1)};
+  meanRatios_.values = meanRatios_.over(logOdds.area, logOdds.values.width, logOdds.values.height, 0);
 }
 
 Histograms ColorModel::count(const Pixels& pixels, const Mask& mask) const {
   // Neighbours mostly share a bin, so they take turns at two tallies, and neither waits for the other.
+  // The mask is 0 or 255, so `& 2` picks the side. The top bit of a pixel is 1 only if it is opaque.
   const int size = palette_.size();
   std::vector<int32_t> tallies(4 * size);
   int32_t* const tally = tallies.data();
@@ -111,4 +114,4 @@ Histogram ColorModel::slopes(const Histograms& counts) const {
   return logRatios(plus(counts[0], borrowed_[0]), plus(counts[1], borrowed_[1]));
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "histocut/image/palette.hpp"
-#include "histocut/region/view.hpp"
+#include "histocut/region/scaled_map.hpp"
 #include "histocut/region/weights.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 
 /// One value for each bin.
 using Histogram = std::vector<float>;
@@ -18,7 +18,7 @@ using Histograms = std::array<Histogram, 2>;
 /// photo has histograms of its own, to which these add a few pixels, so that no bin is ever empty.
 class ColorModel {
  public:
-  ColorModel(const Pyramid& pyramid, const View& odds, const Weights& weights);
+  ColorModel(const Pyramid& pyramid, const ScaledMap& logOdds, const Weights& weights);
 
   Plane<Palette::Bin> binsOf(const Pixels& pixels) const { return palette_.binsOf(pixels); }
 
@@ -26,7 +26,7 @@ class ColorModel {
   const Histogram& ratios() const { return ratios_; }
   /// The mean of those ratios around each place, on the cue's grid: what the network has seen of them
   /// already.
-  const View& meanRatios() const { return meanRatios_; }
+  const ScaledMap& meanRatios() const { return meanRatios_; }
 
   /// The counts of a cell that is divided by a mask. Transparent pixels are left out.
   Histograms count(const Pixels& pixels, const Mask& mask) const;
@@ -37,13 +37,13 @@ class ColorModel {
   Histogram slopes(const Histograms& counts) const;
 
  private:
-  ColorModel(const Pixels& samples, const View& odds, const Weights& weights);
+  ColorModel(const Pixels& samples, const ScaledMap& logOdds, const Weights& weights);
 
   Palette palette_;
   Histograms borrowed_;
   double borrowedEntropy_ = 0;  ///< Of the object's side.
   Histogram ratios_;
-  View meanRatios_;
+  ScaledMap meanRatios_;
 };
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -12,20 +12,21 @@
 #include "histocut/problem/prior.hpp"
 #include "histocut/region/prior_cue.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 namespace {
 
-/// The mean squared difference between neighbours in an area, from a lattice of pairs.
-float meanSquare(const Pyramid& pyramid, const Rect& area, int level) {
+/// The mean squared difference between neighbours in an area, in opponent colours, from a lattice of pairs.
+float sampledContrast(const Pyramid& pyramid, const Rect& area, int level) {
   constexpr int64_t across = 32;
-  const Rect cells = atLevel(area, level);
+  const Rect levelArea = atLevel(area, level);
   Pixels pairs(2, across * across);
   for (int i = 0; i < pairs.height; ++i) {
-    const int x = cells.left + static_cast<int>(i % across * cells.width() / across);
-    const int y = cells.top + static_cast<int>(i / across * cells.height() / across);
+    const int x = levelArea.left + static_cast<int>(i % across * levelArea.width() / across);
+    const int y = levelArea.top + static_cast<int>(i / across * levelArea.height() / across);
     const auto [dx, dy] = gridSteps[i % 2];
     pairs(0, i) = pyramid.at(level, x, y);
-    pairs(1, i) = pyramid.at(level, std::min(x + dx, cells.right - 1), std::min(y + dy, cells.bottom - 1));
+    pairs(1, i) =
+        pyramid.at(level, std::min(x + dx, levelArea.right - 1), std::min(y + dy, levelArea.bottom - 1));
   }
   pairs = toOpponent(std::move(pairs));
   float sum = 0;
@@ -45,14 +46,15 @@ float sumWithin(const Plane<float>& values, const Mask& mask) {
   return simd::laneSum(sums) / 255;
 }
 
-/// Beside the outline the limit is the same on both sides, so that clipping does not move it.
-View clip(View odds, const Weights& weights) {
+/// Clamps the log-odds to between −sureBackground and sureObject. Near the outline the upper limit falls
+/// towards sureBackground, since unequal limits there would push the interpolated outline outwards.
+ScaledMap clip(ScaledMap logOdds, const Weights& weights) {
   std::ranges::transform(
-      odds.values.data, boxBlur(odds.values, 1).data, odds.values.data.begin(),
+      logOdds.values.data, boxBlur(logOdds.values, 1).data, logOdds.values.data.begin(),
       [low = weights.sureBackground, high = weights.sureObject](float value, float around) {
         return std::min({std::max(value, -low), std::max(around, low), high});
       });
-  return odds;
+  return logOdds;
 }
 
 }  // namespace
@@ -75,14 +77,14 @@ RegionEnergy::RegionEnergy(const Pyramid& pyramid, const Cue& cue, const Weights
     : pyramid_(pyramid),
       cue_(cue),
       weights_(weights),
-      colors_(pyramid, cue.odds, weights),
-      clipped_(clip(cue.odds, weights)),
+      colors_(pyramid, cue.logOdds, weights),
+      clipped_(clip(cue.logOdds, weights)),
       smoothGains_(clipped_) {
-  std::ranges::transform(clipped_.values.data, colors_.meanRatios().values.data,
-                         smoothGains_.values.data.begin(),
-                         [&](float odds, float mean) { return weights.data * odds - weights.detail * mean; });
-  for (int level = 0; level <= coarsestLevel(cue.odds.area); ++level) {
-    const float spread = weights.edgeSpread * (1 + meanSquare(pyramid, cue.odds.area, level));
+  std::ranges::transform(
+      clipped_.values.data, colors_.meanRatios().values.data, smoothGains_.values.data.begin(),
+      [&](float logOdds, float mean) { return weights.data * logOdds - weights.detail * mean; });
+  for (int level = 0; level <= coarsestLevel(cue.logOdds.area); ++level) {
+    const float spread = weights.edgeSpread * (1 + sampledContrast(pyramid, cue.logOdds.area, level));
     falloffs_.push_back(weights.contrast ? 1 / spread : 0);
   }
 }
@@ -98,7 +100,7 @@ Plane<float> RegionEnergy::withPrior(Plane<float> values, const Window& window, 
   return values;
 }
 
-Plane<float> RegionEnergy::odds(const Window& window) const {
+Plane<float> RegionEnergy::logOdds(const Window& window) const {
   return withPrior(clipped_.over(window, -weights_.sureBackground), window, 1);
 }
 
@@ -116,7 +118,7 @@ float RegionEnergy::affinity(int level, float square) const {
 }
 
 double RegionEnergy::magnification(int level) const {
-  return std::sqrt(std::sqrt(static_cast<double>(cue_.odds.area.area())) / (network::viewSide << level));
+  return std::sqrt(std::sqrt(static_cast<double>(cue_.logOdds.area.area())) / (network::viewSide << level));
 }
 
 /// The more pixels one of the network's covers, the wider is its band of doubt, and the more noise is in it.
@@ -164,11 +166,11 @@ Energy RegionEnergy::ofCell(const Rect& cell, const MaskView& mask, const Rect& 
   Mask object(mask, cell);
   for (uint8_t& side : object.data) side = side == 0 ? 0 : 255;
   const Histograms counts = colors_.count(pyramid_.read(window), object);
-  const View& means = colors_.meanRatios();
+  const ScaledMap& means = colors_.meanRatios();
   // Most cells of a large object are wholly inside it, and need no value for each pixel.
   const bool isPlain = !hasBackground && !cue_.exactPrior && means.area.contains(window.area);
   const float cue =
-      isPlain ? resampledSum(clipped_.values, means.area, window.area) : sumWithin(odds(window), object);
+      isPlain ? resampledSum(clipped_.values, means.area, window.area) : sumWithin(logOdds(window), object);
   const float mean = isPlain ? resampledSum(means.values, means.area, window.area)
                              : sumWithin(means.over(window, 0), object);
   const double own = std::inner_product(counts[1].begin(), counts[1].end(), colors_.ratios().begin(), 0.0);
@@ -204,4 +206,4 @@ Energy EnergyByCell::update(const MaskView& mask, const Mask* stale, Team& team)
   return total;
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -4,21 +4,27 @@
 #include "histocut/region/color_model.hpp"
 #include "histocut/region/cue.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 
 /// The side of the squares that have histograms of their own, counted from the image's corner.
 inline constexpr int cellSize = 32;
 
 /// The one energy of `auto`, the editor's corrections and `segment`. For an object S:
 ///
-///     data       = − Σ over p in S of the cue's log-odds at p, clipped
+///     data       = − data × Σ over p in S of the cue's log-odds at p, clipped
 ///     histogram  = local × Σ over cells of [h(S in the cell) − Σ over bins of h(S in the cell and the bin)]
 ///                  − detail × Σ over p in S of (the log-likelihood ratio of p's colour − its mean around p)
-///     smoothness = boundary × Σ over neighbours on different sides of their affinity / their distance
+///     smoothness = boundary × √s × Σ over neighbours on different sides of their affinity / their distance
 ///
-/// where h(A) = n ln n + m ln m, if n of the pixels in question are in A and m are not. Every term is
-/// measured from the empty mask, and is a sum over cells. The same formulas hold at each level of the
-/// pyramid.
+///     affinity   = edgeFloor + (1 − edgeFloor) exp(−‖ΔI‖² / (edgeSpread σ²))
+///
+/// Here h(A) = n ln n + m ln m, if n of the pixels in question are in A and m are not, counting those that a
+/// cell borrows from the view. ΔI is the difference of two opponent colours, and σ² its mean square in the
+/// view. One of the network's pixels is s pixels wide. An exact prior's log-odds are added after the
+/// clipping.
+///
+/// Every term is measured from the empty mask, and is a sum over cells. The same formulas hold at each level
+/// of the pyramid.
 class RegionEnergy {
  public:
   /// The pyramid and the cue must outlive it.
@@ -30,7 +36,7 @@ class RegionEnergy {
   const ColorModel& colors() const { return colors_; }
 
   /// The log-odds of the data term, before the user's weight.
-  Plane<float> odds(const Window& window) const;
+  Plane<float> logOdds(const Window& window) const;
   /// How much each pixel lowers the terms that are linear in S by being object.
   Plane<float> linearGains(const Window& window, const Plane<Palette::Bin>& bins) const;
   /// The graph of the smoothness term, for the RGB pixels of a window at some level.
@@ -52,8 +58,8 @@ class RegionEnergy {
   const Cue& cue_;
   Weights weights_;
   ColorModel colors_;
-  View clipped_;                 ///< The cue's log-odds.
-  View smoothGains_;             ///< The part of `linearGains` that does not depend on a pixel's own colour.
+  ScaledMap clipped_;            ///< The cue's log-odds.
+  ScaledMap smoothGains_;        ///< The part of `linearGains` that does not depend on a pixel's own colour.
   std::vector<float> falloffs_;  ///< Of the affinity with squared contrast, for each level in use.
 };
 
@@ -83,4 +89,4 @@ class EnergyByCell {
   Plane<std::array<float, 3>> terms_;
 };
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

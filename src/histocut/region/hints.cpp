@@ -5,7 +5,9 @@
 #include "histocut/core/simd_lanes.hpp"
 #include "histocut/network/network.hpp"
 
-namespace histocut::region {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail::region {
 namespace {
 
 using network::viewSide;
@@ -22,7 +24,7 @@ Plane<F32x4> viewPixels(const Pyramid& pyramid, const Rect& area) {
     const uint32_t seen = pixel == transparent ? 0x01808080 : pixel & ~opaqueBits;
     return simd::loadBytesAsFloats(reinterpret_cast<const uint8_t*>(&seen));
   });
-  return resample(colors, window.ground(), area, viewSide, viewSide);
+  return resample(colors, window.imageArea(), area, viewSide, viewSide);
 }
 
 template <typename Value>
@@ -36,9 +38,9 @@ Plane<float> mirroredAnswer(network::Question question, Team& team) {
   flip(question.guess);
   if (auto& box = question.box)
     box = Rect{viewSide - box->right, box->top, viewSide - box->left, box->bottom};
-  Plane<float> odds = network::answer(question, team);
-  flip(odds);
-  return odds;
+  Plane<float> logOdds = network::infer(question, team);
+  flip(logOdds);
+  return logOdds;
 }
 
 }  // namespace
@@ -49,18 +51,18 @@ Plane<uint8_t> Hints::constraints(const Window& window) const {
   return fixed;
 }
 
-View look(const Hints& hints, const Rect& area, Plane<float> guess, Mirror mirror, Team& team) {
+ScaledMap look(const Hints& hints, const Rect& area, Plane<float> guess, Mirror mirror, Team& team) {
   network::Question question{.pixels = viewPixels(hints.pyramid, area),
                              .marks = hints.marks.seenBy(hints.label, area, viewSide, viewSide),
                              .guess = std::move(guess)};
-  if (hints.box) question.box = cellsTouching(*hints.box, area, question.marks.bounds());
+  if (hints.box) question.box = rescaledRect(*hints.box, area, question.marks.bounds());
   if (mirror == Mirror::Yes) return {area, mirroredAnswer(std::move(question), team)};
-  Plane<float> odds = network::answer(question, team);
+  Plane<float> logOdds = network::infer(question, team);
   if (mirror == Mirror::Both) {
-    std::ranges::transform(odds.data, mirroredAnswer(std::move(question), team).data, odds.data.begin(),
+    std::ranges::transform(logOdds.data, mirroredAnswer(std::move(question), team).data, logOdds.data.begin(),
                            [](float a, float b) { return (a + b) / 2; });
   }
-  return {area, std::move(odds)};
+  return {area, std::move(logOdds)};
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -4,11 +4,11 @@
 
 #include "histocut/image/label_marks.hpp"
 #include "histocut/problem/options.hpp"
-#include "histocut/region/view.hpp"
+#include "histocut/region/scaled_map.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 
-/// A photo, and what the user has said about one object in it.
+/// Refers to a photo and its marks, and says which one object is wanted.
 struct Hints {
   const Pyramid& pyramid;
   const LabelMarks& marks;
@@ -29,6 +29,6 @@ enum class Mirror { No, Yes, Both };
 
 /// The network's log-odds of object in an area of the photo. `guess` holds probabilities on the network's
 /// grid, or nothing. The mean of the answers to a view and to its mirror image is better than either.
-View look(const Hints& hints, const Rect& area, Plane<float> guess, Mirror mirror, Team& team);
+ScaledMap look(const Hints& hints, const Rect& area, Plane<float> guess, Mirror mirror, Team& team);
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-namespace histocut::region {
+namespace histocut::detail::region {
 namespace {
 
 /// A tile reaches this far beyond its cell, so that the boundary is not pinned where cells meet.
-constexpr int overlap = 4;
+constexpr int tileMargin = 4;
 /// In one cut, the boundary moves no further than this but for pixels that favour the other side.
 constexpr int bandRadius = 2;
 /// A cut that changes this many pixels has moved the boundary far enough to be worth another.
@@ -23,7 +23,7 @@ void dropNewPieces(Mask& mask, const Mask& before) {
 
 /// The value of the cell that a tile surrounds.
 uint8_t& cellOf(const Rect& tile, Mask& cells) {
-  return cells((tile.left + overlap) / cellSize, (tile.top + overlap) / cellSize);
+  return cells((tile.left + tileMargin) / cellSize, (tile.top + tileMargin) / cellSize);
 }
 
 }  // namespace
@@ -92,13 +92,14 @@ LevelCut::Change LevelCut::cut(const Rect& tile, bool nearBoundaryOnly) {
     free.data[i] &= (band.data[i] | (favoured.data[i] ^ side)) & (fixed.data[i] == unmarked ? 255 : 0);
     fixed.data[i] = free.data[i] != 0 ? unmarked : side != 0 ? objectMark : backgroundMark;
   }
-  const Rect open = boundsOf(free);
-  if (open.empty()) return {};
-  const Rect busy = open.grown(1).intersection(free.bounds());
+  const Rect freeBounds = boundsOf(free);
+  if (freeBounds.empty()) return {};
+  const Rect graphArea = freeBounds.grown(1).intersection(free.bounds());
 
   Mask after = before;
-  after.paste(energy_.graph(window_.level, pixels.crop(busy)).solve(gains.crop(busy), fixed.crop(busy)),
-              busy.left, busy.top);
+  after.paste(energy_.graph(window_.level, pixels.crop(graphArea))
+                  .solve(gains.crop(graphArea), fixed.crop(graphArea)),
+              graphArea.left, graphArea.top);
   dropNewPieces(after, before);
   mask_.paste(after, tile.left, tile.top);
 
@@ -124,22 +125,23 @@ void LevelCut::cutAll() {
 }
 
 /// Every other cell of every other row goes first, and so on, since those can be cut at once.
-std::vector<Rect> LevelCut::openTiles(const Mask& cells) const {
-  Mask open = cells;
+std::vector<Rect> LevelCut::tilesToCut(const Mask& cells) const {
+  Mask wanted = cells;
   team_.forEachRow(std::min(mask_.width, 1 << 16) * cellSize, cells.height, [&](int row) {
     for (int column = 0; column < cells.width; ++column) {
       if (cells(column, row) == 0) continue;
       const Rect near = cellAt(column, row, mask_.bounds()).grown(1).intersection(mask_.bounds());
       const auto [hasBackground, hasObject] = sidesIn(mask_, near);
-      open(column, row) = hasBackground && hasObject && sidesIn(marks_, near).first;
+      const auto hasUnmarked = [&] { return sidesIn(marks_, near).first; };
+      wanted(column, row) = hasBackground && hasObject && hasUnmarked();
     }
   });
   std::vector<Rect> tiles;
   for (int set = 0; set < 4; ++set) {
     for (int row = set / 2; row < cells.height; row += 2) {
       for (int column = set % 2; column < cells.width; column += 2) {
-        if (open(column, row) != 0)
-          tiles.push_back(cellAt(column, row, mask_.bounds()).grown(overlap).intersection(mask_.bounds()));
+        if (wanted(column, row) != 0)
+          tiles.push_back(cellAt(column, row, mask_.bounds()).grown(tileMargin).intersection(mask_.bounds()));
       }
     }
   }
@@ -153,7 +155,7 @@ void LevelCut::cutTiles(const Progress& progress) {
   Mask visited = none;
   // A thin part that runs out of a tile is followed into cells that had no boundary.
   for (Progress left = progress;; left = left.part(0.8, 1)) {
-    const std::vector<Rect> tiles = openTiles(cells);
+    const std::vector<Rect> tiles = tilesToCut(cells);
     if (tiles.empty()) return;
     Mask wanted = none;
     for (const Rect& tile : tiles) {
@@ -178,4 +180,4 @@ bool LevelCut::isSettled() const {
   return boundsOf(waiting_).empty();
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -2,7 +2,7 @@
 
 #include "histocut/region/energy.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 
 /// Lowers the energy of a mask at one level. Each step fits the cells' histograms to the mask, and then cuts
 /// a part of it with those and the rest of the mask held fixed, so no step can raise the energy.
@@ -30,9 +30,12 @@ class LevelCut {
 
   void fitHistograms(const Mask& wanted);
   Plane<float> gainsIn(const Rect& part, const Pixels& pixels) const;
+  /// Cuts one tile with the histograms held fixed. A pixel is free if it is unmarked, is not on a rim that
+  /// the tile shares with the rest of the mask, and is either near the boundary or on the side that its gain
+  /// opposes.
   Change cut(const Rect& tile, bool nearBoundaryOnly);
   void record(const Change& change);
-  std::vector<Rect> openTiles(const Mask& cells) const;
+  std::vector<Rect> tilesToCut(const Mask& cells) const;
 
   const RegionEnergy& energy_;
   Window window_;
@@ -44,4 +47,4 @@ class LevelCut {
   Mask changed_;
 };
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

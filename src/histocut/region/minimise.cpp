@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/region/minimise.hpp"
 
 #include <bit>
@@ -5,7 +6,9 @@
 
 #include "histocut/region/level_cut.hpp"
 
-namespace histocut::region {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail::region {
 namespace {
 
 /// The area with a rim, grown to whole cells and to whole pixels of the level.
@@ -21,10 +24,10 @@ Progress levelShare(const Progress& progress, int level) {
 
 }  // namespace
 
-Region minimise(const RegionEnergy& energy, const Rect& area, Constraints constraints, Team& team,
-                const Progress& progress) {
+Region cutCoarseToFine(const RegionEnergy& energy, const Rect& area, Constraints constraints, Team& team,
+                       const Progress& progress) {
   // An exact prior has parts that no coarser level could hold.
-  const int coarsest = energy.cue().exactPrior ? 0 : coarsestLevel(energy.cue().odds.area);
+  const int coarsest = energy.cue().exactPrior ? 0 : coarsestLevel(energy.cue().logOdds.area);
   Region region;
   region.area = aligned(area, coarsest, energy.pyramid().bounds());
   Mask& mask = region.mask;
@@ -36,7 +39,7 @@ Region minimise(const RegionEnergy& energy, const Rect& area, Constraints constr
       const Window band = window.within({0, top, mask.width, bottom});
       const Plane<uint8_t> fixed = constraints(band);
       Mask start =
-          level == coarsest ? above(energy.odds(band)) : doubled(coarser, mask.width, bottom - top, top);
+          level == coarsest ? above(energy.logOdds(band)) : doubled(coarser, mask.width, bottom - top, top);
       imposeMarks(start, fixed);
       marks.paste(fixed, 0, top);
       mask.paste(start, 0, top);
@@ -63,12 +66,17 @@ Region minimise(const RegionEnergy& energy, const Rect& area, Constraints constr
   }
 }
 
-Region minimise(const RegionEnergy& energy, const Hints& hints, const Mask* taken, Team& team,
-                const Progress& progress) {
+Region cutAroundCue(const RegionEnergy& energy, const Hints& hints, const Mask* taken, Team& team,
+                    const Progress& progress) {
   const Cue& cue = energy.cue();
-  Rect limit;
-  for (const Rect& part : cue.limits) limit = limit.hull(part);
-  const std::vector<Rect> limits = limit.empty() ? std::vector{cue.odds.area} : cue.limits;
+  // The coarsest level is chosen for the view, so a graph of all of a far larger box would be huge.
+  const Rect& view = cue.logOdds.area;
+  std::vector<Rect> limits = cue.allowedAreas.empty() ? std::vector{view} : cue.allowedAreas;
+  Rect area = hints.marks.boundsOf(hints.label);
+  for (Rect& limit : limits) {
+    if (!limit.intersection(view).empty()) limit = limit.intersection(view);
+    area = area.hull(limit);
+  }
   const auto constraints = [&](const Window& window) {
     Plane<uint8_t> marks = hints.constraints(window);
     markOutside(marks, window, limits);
@@ -78,13 +86,13 @@ Region minimise(const RegionEnergy& energy, const Hints& hints, const Mask* take
         [](uint8_t mark, uint8_t owner) { return mark == unmarked && owner != 0 ? backgroundMark : mark; });
     return marks;
   };
-  return minimise(energy, limit.empty() ? cue.odds.area : limit, constraints, team, progress);
+  return cutCoarseToFine(energy, area, constraints, team, progress);
 }
 
-Region cutObject(const Hints& hints, const Cue& cue, const Weights& weights, const Mask* taken, Team& team,
-                 const Progress& progress) {
+Region cutOneOfMany(const Hints& hints, const Cue& cue, const Weights& weights, const Mask* taken, Team& team,
+                    const Progress& progress) {
   const RegionEnergy energy(hints.pyramid, cue, weights);
-  Region found = minimise(energy, hints, taken, team, progress);
+  Region found = cutAroundCue(energy, hints, taken, team, progress);
   if (hints.box) return found;
   const Pieces pieces(found.mask);
   if (pieces.count() <= 1) return found;
@@ -105,4 +113,4 @@ void accumulate(Convergence& all, const Convergence& one) {
   if (one.stop == Stop::MaxIterations) all.stop = one.stop;
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

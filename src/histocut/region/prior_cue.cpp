@@ -9,7 +9,9 @@
 #include "histocut/network/network.hpp"
 #include "histocut/problem/prior.hpp"
 
-namespace histocut::region {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail::region {
 namespace {
 
 using network::viewSide;
@@ -74,15 +76,15 @@ void matchCoverage(Cue& cue, const Plane<float>& said, const Rect& priorSize, co
   constexpr float largestMisfit = 0.06F;
   constexpr int rounds = 8;
   constexpr float rate = 5;
-  View& odds = cue.odds;
-  const Rect cells = cellsTouching(odds.area, image, priorSize);
-  const Rect ground = cellsTouching(cells, priorSize, image);
+  ScaledMap& logOdds = cue.logOdds;
+  const Rect cells = rescaledRect(logOdds.area, image, priorSize);
+  const Rect ground = rescaledRect(cells, priorSize, image);
   const auto predict = [&](int blur) {
-    View covered{odds.area, odds.values};
+    ScaledMap covered{logOdds.area, logOdds.values};
     for (float& value : covered.values.data) value = logistic(2 * value);
     if (cells.area() < covered.values.bounds().area())
       covered = {ground, covered.over(ground, cells.width(), cells.height(), 0)};
-    const Plane<float> predicted = covered.over(odds.area, viewSide, viewSide, 0);
+    const Plane<float> predicted = covered.over(logOdds.area, viewSide, viewSide, 0);
     return blur == 0 ? predicted : boxBlur(boxBlur(predicted, blur), (blur + 1) / 2);
   };
   const auto nearOutline = [](float covered) { return std::min(8 * covered * (1 - covered), 1.0F); };
@@ -105,8 +107,8 @@ void matchCoverage(Cue& cue, const Plane<float>& said, const Rect& priorSize, co
   for (int round = 0; round < rounds; ++round) {
     const Plane<float> predicted = predict(blur);
     for (size_t i = 0; i < said.data.size(); ++i)
-      odds.values.data[i] += rate * cue.priorShare.values.data[i] * nearOutline(predicted.data[i]) *
-                             (said.data[i] - predicted.data[i]);
+      logOdds.values.data[i] += rate * cue.priorShare.values.data[i] * nearOutline(predicted.data[i]) *
+                                (said.data[i] - predicted.data[i]);
   }
 }
 
@@ -116,7 +118,7 @@ Rect priorArea(const Hints& hints, const Prior& prior) {
   const Rect image = hints.pyramid.bounds();
   if (hints.box) return framed(*hints.box, boxMargin, image);
   const Rect cells = std::visit([](const auto& plane) { return likelyBounds(plane); }, prior);
-  const Rect object = cellsTouching(cells, sizeOf(prior), image);
+  const Rect object = rescaledRect(cells, sizeOf(prior), image);
   // A mark beyond the prior may be on something of any size.
   const bool holdsAll = !object.empty() && object.contains(hints.marks.boundsOf(hints.label));
   return holdsAll ? framed(object, margin, image) : image;
@@ -127,7 +129,7 @@ Plane<float> priorGuess(const Hints& hints, const Prior& prior, const Rect& area
   const int level = levelWithin(area, 4 * viewSide * viewSide);
   const Window window = windowOn(area, level);
   const Plane<float> probabilities = samplePrior(prior, hints.pyramid.bounds(), window);
-  return resample(probabilities, window.ground(), area, viewSide, viewSide);
+  return resample(probabilities, window.imageArea(), area, viewSide, viewSide);
 }
 
 }  // namespace
@@ -136,12 +138,12 @@ Cue followPrior(const Hints& hints, const Prior& prior, Team& team) {
   const Rect area = priorArea(hints, prior);
   const Plane<float> guess = priorGuess(hints, prior, area);
   Cue cue{look(hints, area, guess, Mirror::Both, team)};
-  View& odds = cue.odds;
+  ScaledMap& logOdds = cue.logOdds;
   const Mask before = above(guess, 0.5F);
   Mask contradicted = before;
-  imposeMarks(contradicted, hints.marks.seenBy(hints.label, odds.area, viewSide, viewSide));
+  imposeMarks(contradicted, hints.marks.seenBy(hints.label, logOdds.area, viewSide, viewSide));
   std::ranges::transform(contradicted.data, before.data, contradicted.data.begin(), std::bit_xor());
-  cue.priorShare = {odds.area, toProbabilities(inverted(changeAt(contradicted, before, above(odds.values))))};
+  cue.priorShare = {logOdds.area, indicator(inverted(changeAt(contradicted, before, above(logOdds.values))))};
 
   // Blurred log-odds are small near the outline and on thin parts, and there they are left out.
   constexpr int blurRadius = 4;
@@ -151,15 +153,15 @@ Cue followPrior(const Hints& hints, const Prior& prior, Team& team) {
   for (size_t i = 0; i < blurred.data.size(); ++i) {
     const float said = priorOdds(blurred.data[i]);
     const float firm = said - std::clamp(said, -nearOutline, nearOutline);
-    odds.values.data[i] += weight * firm * cue.priorShare.values.data[i];
+    logOdds.values.data[i] += weight * firm * cue.priorShare.values.data[i];
   }
-  if (followsEdges(prior, hints.pyramid, odds.area)) {
+  if (followsEdges(prior, hints.pyramid, logOdds.area)) {
     cue.exactPrior = prior;
   } else {
     matchCoverage(cue, guess, sizeOf(prior), hints.pyramid.bounds());
   }
-  cue.confidence = confidenceIn(odds, toProbabilities(before));
+  cue.confidence = confidenceIn(logOdds, indicator(before));
   return cue;
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -6,7 +6,7 @@
 
 /// A prior counts three times over. The network gets it as a guess. Away from its outline it adds to the
 /// network's log-odds. And if its outline is already on the photo's edges, it counts pixel by pixel.
-namespace histocut::region {
+namespace histocut::detail::region {
 
 /// The network's answer with the prior as its guess, plus the prior wherever no mark has changed it.
 Cue followPrior(const Hints& hints, const Prior& prior, Team& team);
@@ -17,4 +17,4 @@ inline float priorOdds(float probability) {
   return quickLog(believed / (1 - believed));
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

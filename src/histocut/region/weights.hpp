@@ -2,19 +2,19 @@
 
 #include "histocut/problem/options.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 
 /// The weights of the energy in region/energy.hpp, in units of the network's log-odds. `npm run tune` finds
 /// those of the first group.
 struct Weights {
-  float sureObject = 8;         ///< The cue's log-odds count up to this for the object,
-  float sureBackground = 1.7F;  ///< and up to this against it.
-  float detail = 1.1F;          ///< Of colours that are finer than the network sees.
-  float local = 0.6F;           ///< Of the cells' histograms.
-  float borrowed = 40;          ///< How many pixels of each cell the view's histograms count for.
-  float boundary = 4.2F;        ///< Of a pixel's length of boundary in flat colour,
-  float edgeFloor = 0.03F;      ///< and the share of that left along the strongest edge.
-  float edgeSpread = 5;         ///< The squared contrast, over its mean, at which the rest falls to 1 / e.
+  float sureObject = 8;         ///< The cue's log-odds are clipped to this above,
+  float sureBackground = 1.7F;  ///< and to minus this below.
+  float detail = 1.1F;      ///< The weight of a pixel's colour log-likelihood ratio, less its mean nearby.
+  float local = 0.6F;       ///< The weight of each cell's histogram term.
+  float borrowed = 40;      ///< The pixels that each side of a cell borrows from the view's histograms.
+  float boundary = 4.2F;    ///< The cost of one pixel of boundary in flat colour.
+  float edgeFloor = 0.03F;  ///< The share of that cost that is left along the strongest edge.
+  float edgeSpread = 5;     ///< The squared contrast, over its mean, at which the rest falls to 1 / e.
 
   float data = 1;
   float exactPrior = 3;  ///< Of the log-odds of a prior that counts pixel by pixel.
@@ -39,4 +39,4 @@ struct Weights {
   }
 };
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

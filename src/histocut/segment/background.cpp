@@ -1,9 +1,12 @@
+// The wasm compiles this file for size.
 #include "histocut/segment/background.hpp"
 
 #include <algorithm>
 #include <array>
 
-namespace histocut {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail {
 namespace {
 
 using Tally = std::array<float, 256>;
@@ -47,7 +50,7 @@ std::array<bool, 256> offSubject(const Pyramid& pyramid, const LabelMarks& marks
       region::above(region::look({pyramid, none}, pyramid.bounds(), {}, region::Mirror::No, team).values);
   Tally balance{};
   for (const auto& [run, value] : marks.runs()) {
-    const Rect cells = cellsTouching(run.bounds(), pyramid.bounds(), subject.bounds());
+    const Rect cells = rescaledRect(run.bounds(), pyramid.bounds(), subject.bounds());
     for (int x = cells.left; x < cells.right; ++x) balance[value] += subject(x, cells.top) == 0 ? 1 : -1;
   }
   std::array<bool, 256> isOff{};
@@ -86,4 +89,4 @@ bool surroundsSubject(const Pyramid& pyramid, const LabelMarks& marks, uint8_t l
          leastBorderShare * 2 * (alike.width + alike.height);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -2,7 +2,7 @@
 
 #include "histocut/region/hints.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The marked label that is the background: the one whose marks are nearest to most of the image's border.
 /// Labels that are marked on the photo's main subject are passed over, unless all are.
@@ -12,4 +12,4 @@ uint8_t backgroundLabel(const Pyramid& pyramid, const LabelMarks& marks, Team& t
 /// colours that lead to much of the image's border.
 bool surroundsSubject(const Pyramid& pyramid, const LabelMarks& marks, uint8_t label, Team& team);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,9 +1,10 @@
+// The wasm compiles this file for size.
 #include "histocut/segment/checks.hpp"
 
 #include "histocut/core/error.hpp"
-#include "histocut/problem/evidence.hpp"
+#include "histocut/problem/checked_input.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 CutoutOptions readSegmentWeights(const ImageView& image, const SegmentOptions& options) {
   requireImage("image", image, maxSegmentPixels);
@@ -26,7 +27,7 @@ Rect readLabelledBox(std::string_view name, const LabelledBox& box, std::optiona
     failInvalid({name, ".label is ", box.label, "; it must be from 1 to 255"});
   if (box.label == background)
     failInvalid({name, ".label is ", box.label, ", which is the background; a box holds an object"});
-  return readBox(box.box, image);
+  return pixelsOfBox(box.box, image);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -5,7 +5,7 @@
 #include "histocut/segment/segment.hpp"
 
 /// The checks that `segment` and the label editor share.
-namespace histocut {
+namespace histocut::detail {
 
 /// Checks the image, the weights and the background, and gives the weights in the form of a cut-out's.
 CutoutOptions readSegmentWeights(const ImageView& image, const SegmentOptions& options);
@@ -14,4 +14,4 @@ CutoutOptions readSegmentWeights(const ImageView& image, const SegmentOptions& o
 Rect readLabelledBox(std::string_view name, const LabelledBox& box, std::optional<int> background,
                      const Rect& image);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -10,6 +10,9 @@
 #include "histocut/segment/checks.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using namespace region;
@@ -38,15 +41,16 @@ Cue contested(const std::vector<Object>& objects, size_t index) {
   constexpr float leastRival = 0.02F;
   constexpr float laterRival = 0.3F;  // A larger object's claim counts for less.
   Cue cue = objects[index].cue;
-  View& odds = cue.odds;
-  const Plane<float> own = toProbabilities(odds.values);
+  ScaledMap& logOdds = cue.logOdds;
+  const Plane<float> own = toProbabilities(logOdds.values);
   std::vector<float> claimed = own.data;
   std::vector<float> rival(claimed.size());
   for (size_t other = 0; other < objects.size(); ++other) {
-    const View& theirs = objects[other].cue.odds;
-    if (objects[other].label == objects[index].label || theirs.area.intersection(odds.area).empty()) continue;
+    const ScaledMap& theirs = objects[other].cue.logOdds;
+    if (objects[other].label == objects[index].label || theirs.area.intersection(logOdds.area).empty())
+      continue;
     const float strength = other < index ? 0 : laterRival;
-    const Plane<float> claims = toProbabilities(theirs.movedTo(odds.area, ruledOut).values);
+    const Plane<float> claims = toProbabilities(theirs.movedTo(logOdds.area, ruledOut).values);
     for (size_t i = 0; i < claimed.size(); ++i) {
       claimed[i] += claims.data[i];
       rival[i] = std::max(rival[i], strength * claims.data[i]);
@@ -54,7 +58,7 @@ Cue contested(const std::vector<Object>& objects, size_t index) {
   }
   for (size_t i = 0; i < claimed.size(); ++i) {
     const float alone = std::max(1 - own.data[i], leastRival);
-    odds.values.data[i] += quickLog(alone / std::max({1 - claimed[i], rival[i], leastRival}));
+    logOdds.values.data[i] += quickLog(alone / std::max({1 - claimed[i], rival[i], leastRival}));
   }
   return cue;
 }
@@ -89,11 +93,11 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
     return share;
   };
   for (size_t i = 0; i < objects.size(); ++i) {
-    objects[i].cue = locate(hintsOf(objects[i]), team, shareOf(i, 0, 0.5));
+    objects[i].cue = findCue(hintsOf(objects[i]), team, shareOf(i, 0, 0.5));
   }
   // Where two claim a pixel equally, the smaller tends to be in front, so it goes first.
   // There are few, and sorting them by insertion is stable in a tenth of the code of std::stable_sort.
-  const auto sizeOf = [](const Object& object) { return object.cue.odds.area.area(); };
+  const auto sizeOf = [](const Object& object) { return object.cue.logOdds.area.area(); };
   for (size_t next = 1; next < objects.size(); ++next) {
     for (size_t i = next; i > 0 && sizeOf(objects[i]) < sizeOf(objects[i - 1]); --i)
       std::swap(objects[i], objects[i - 1]);
@@ -102,8 +106,8 @@ SegmentResult segment(const ImageView& image, const SegmentOptions& options) {
   SegmentResult result{
       {noEnergy, Stop::Converged, {0}}, Plane<uint8_t>(image.width, image.height), background};
   for (size_t i = 0; i < objects.size(); ++i) {
-    const Region found = cutObject(hintsOf(objects[i]), contested(objects, i), weights, &result.labels, team,
-                                   shareOf(i, 0.5, 0.99));
+    const Region found = cutOneOfMany(hintsOf(objects[i]), contested(objects, i), weights, &result.labels,
+                                      team, shareOf(i, 0.5, 0.99));
     for (const Run& run : findRuns(found.mask))
       result.labels.fill(run.bounds().shifted(found.area.left, found.area.top), objects[i].label);
     accumulate(result, found);

@@ -4,7 +4,7 @@
 
 #include "histocut/core/math.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using namespace simd;
@@ -95,4 +95,4 @@ void CostRows::next(CostRow& costs) {
   }
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

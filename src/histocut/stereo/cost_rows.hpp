@@ -7,7 +7,7 @@
 #include "histocut/stereo/features.hpp"
 #include "histocut/stereo/stereo.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// A byte for each disparity, in whole vectors, for each pixel of a row.
 using CostRow = std::vector<simd::U8x16>;
@@ -38,4 +38,4 @@ class CostRows {
   std::array<CostRow, 3> raw_;
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

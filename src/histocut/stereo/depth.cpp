@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/depth.hpp"
 
 #include <algorithm>
@@ -7,6 +8,8 @@
 #include "histocut/geometry/registered_color.hpp"
 
 namespace histocut {
+
+using namespace detail;
 
 Plane<float> toDepth(const PlaneView<float>& disparity, const StereoRig& rig) {
   requireSize("result", disparity.width, disparity.height, maxPointCloudPixels);

@@ -5,7 +5,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/stereo/patches.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 constexpr float crossTolerance = 1.4F;
@@ -140,4 +140,4 @@ Bytes occlusionsOf(const DisparityMap& disparity, const Pair& pair) {
   return occluded;
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -9,7 +9,7 @@
 #include "histocut/stereo/view.hpp"
 
 /// Disparity maps with gaps: making the gaps, and filling them.
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 using DisparityMap = Plane<float>;
 
@@ -42,4 +42,4 @@ DisparityMap withStepsOnEdges(const DisparityMap& disparity, const View& view, T
 /// 1 where the pixel or its match is blank, the match is out of view, or a nearer pixel hides it.
 Bytes occlusionsOf(const DisparityMap& disparity, const Pair& pair);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -5,7 +5,7 @@
 
 #include "histocut/image/runs.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 constexpr auto radius = 2;
@@ -148,4 +148,4 @@ Support supportOf(const View& view, int least) {
   return support;
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

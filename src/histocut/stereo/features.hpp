@@ -6,7 +6,7 @@
 #include "histocut/stereo/view.hpp"
 
 /// What is compared between two pixels, and the cost of their match.
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Three bytes hold the 5×5 census (Zabih and Woodfill 1994); the gradient is Sobel's, along the row.
 enum Feature { Census0, Census1, Census2, Gradient, Red, Green, Blue, Shade };
@@ -71,4 +71,4 @@ inline CostParts compare(const FeatureLanes& left, const SupportLanes& support, 
           U8x16(max(left[Shade], right[Shade]) == splatByte(blankShade))};
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

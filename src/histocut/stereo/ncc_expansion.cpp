@@ -5,9 +5,10 @@
 
 #include "histocut/core/math.hpp"
 #include "histocut/energy/sweeps.hpp"
+#include "histocut/image/color_bins.hpp"
 #include "histocut/stereo/disparity_map.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 constexpr int defaultTruncation = 2;
@@ -88,9 +89,9 @@ class Correlation {
 
 std::vector<uint32_t> colourBins(const View& view, int bins) {
   std::vector<uint32_t> binOf(view.blank.data.size());
-  for (const Bytes& channel : view.colour) {
-    for (size_t i = 0; i < binOf.size(); ++i) binOf[i] = binOf[i] * bins + channel.data[i] * bins / 256;
-  }
+  const auto& [red, green, blue] = view.colour;
+  for (size_t i = 0; i < binOf.size(); ++i)
+    binOf[i] = colorCell(red.data[i], green.data[i], blue.data[i], bins);
   return binOf;
 }
 
@@ -166,4 +167,4 @@ StereoResult expandDisparities(const Pair& pair, DisparityRange range, const Ste
   return {std::move(disparity), std::move(occluded), range, convergence};
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -3,7 +3,7 @@
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Minimises, by α-expansions over whole disparities, the energy of Nilsson 2015 (2.34, 3.2):
 ///
@@ -18,4 +18,4 @@ namespace histocut::matching {
 StereoResult expandDisparities(const Pair& pair, DisparityRange range, const StereoOptions& options,
                                Progress progress);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -1,10 +1,11 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/pixel_planes.hpp"
 
 #include <utility>
 
 #include "histocut/stereo/plane_moves.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 /// A pair that is large, or rougher than this, gains next to nothing from more than one round.
@@ -90,4 +91,4 @@ StereoResult expandPlanes(const Pair& pair, const DisparityMaps& maps, Disparity
   return {std::move(disparity), std::move(occluded), range, convergence};
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -2,7 +2,7 @@
 
 #include "histocut/stereo/semi_global.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Gives each pixel its own choice of plane, by α-expansions that each offer one plane to a small rectangle
 /// (after Taniai, Matsushita, Sato and Naemura 2018). It starts from the planes of superpixels, or for a
@@ -10,4 +10,4 @@ namespace histocut::matching {
 StereoResult expandPlanes(const Pair& pair, const DisparityMaps& maps, DisparityRange range,
                           const StereoOptions& options, Team& team, Progress progress);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -6,7 +6,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using namespace simd;
@@ -234,4 +234,4 @@ void PlaneCosts::ofAnchor(int y, Cost* costs) const {
   }
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

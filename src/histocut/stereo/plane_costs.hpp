@@ -8,7 +8,7 @@
 #include "histocut/stereo/features.hpp"
 #include "histocut/stereo/semi_global.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// What it costs a pixel of the left view to lie on a plane: how unlike its match it is, to a quarter of a
 /// pixel, and how far the plane is from an anchor. If the right view's map puts something nearer at the
@@ -57,4 +57,4 @@ class PlaneCosts {
   Plane<float> hiddenCosts_;  ///< For each square of `blockSide` pixels.
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

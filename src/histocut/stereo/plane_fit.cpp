@@ -4,52 +4,19 @@
 
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using simd::F32x4;
 
-/// In square pixels, added to the variance of the places. It levels a plane whose points lie on a line.
-constexpr double ridge = 0.02;
 constexpr int draws = 24;
 
 }  // namespace
 
-void Moments::add(const Moments& other, double weight) {
-  for (double Moments::* sum : {&Moments::count, &Moments::x, &Moments::y, &Moments::xx, &Moments::xy,
-                                &Moments::yy, &Moments::d, &Moments::xd, &Moments::yd}) {
-    this->*sum += weight * other.*sum;
-  }
-}
-
-Moments Moments::on(const DisparityPlane& plane) const {
-  Moments moved = *this;
-  moved.d = plane.a * x + plane.b * y + plane.c * count;
-  moved.xd = plane.a * xx + plane.b * xy + plane.c * x;
-  moved.yd = plane.a * xy + plane.b * yy + plane.c * y;
-  return moved;
-}
-
-double Moments::squaredGap(const DisparityPlane& first, const DisparityPlane& second) const {
-  const DisparityPlane gap{first.a - second.a, first.b - second.b, first.c - second.c};
-  const Moments gaps = on(gap);
-  return gap.a * gaps.xd + gap.b * gaps.yd + gap.c * gaps.d;
-}
-
-DisparityPlane Moments::fit(bool frontoParallel) const {
-  const double meanX = x / count;
-  const double meanY = y / count;
-  const double meanD = d / count;
-  if (frontoParallel) return {0, 0, static_cast<float>(meanD)};
-  const double varianceX = xx / count - meanX * meanX + ridge;
-  const double varianceY = yy / count - meanY * meanY + ridge;
-  const double covariance = xy / count - meanX * meanY;
-  const double alongX = xd / count - meanX * meanD;
-  const double alongY = yd / count - meanY * meanD;
-  const double determinant = varianceX * varianceY - covariance * covariance;
-  const auto a = static_cast<float>((alongX * varianceY - alongY * covariance) / determinant);
-  const auto b = static_cast<float>((alongY * varianceX - alongX * covariance) / determinant);
-  return {a, b, static_cast<float>(meanD - a * meanX - b * meanY)};
+DisparityPlane closestPlane(const PlaneMoments& pixels, bool frontoParallel) {
+  if (frontoParallel) return {0, 0, static_cast<float>(pixels.w / pixels.weight)};
+  const auto [a, b, c] = pixels.fitWithRidge(0.02);
+  return {static_cast<float>(a), static_cast<float>(b), static_cast<float>(c)};
 }
 
 F32x4 Samples::Block::squaredResiduals(const DisparityPlane& plane) const {
@@ -73,8 +40,8 @@ float Samples::misfit(const DisparityPlane& plane, float tolerance) const {
   return simd::laneSum(sum) - most * static_cast<float>(-size_ & 3);
 }
 
-Moments Samples::inliers(const DisparityPlane& plane, float tolerance) const {
-  Moments moments;
+PlaneMoments Samples::inliers(const DisparityPlane& plane, float tolerance) const {
+  PlaneMoments moments;
   for (const Block& block : blocks_) {
     const F32x4 squares = block.squaredResiduals(plane);
     for (int lane = 0; lane < 4; ++lane) {
@@ -85,15 +52,15 @@ Moments Samples::inliers(const DisparityPlane& plane, float tolerance) const {
 }
 
 DisparityPlane Samples::refit(const DisparityPlane& plane, float tolerance, bool frontoParallel) const {
-  const Moments moments = inliers(plane, tolerance);
-  return moments.count > 0 ? moments.fit(frontoParallel) : plane;
+  const PlaneMoments moments = inliers(plane, tolerance);
+  return moments.count > 0 ? closestPlane(moments, frontoParallel) : plane;
 }
 
 DisparityPlane Samples::fitRobustly(float tolerance, bool frontoParallel, Random& random) const {
   DisparityPlane best;
   float least = std::numeric_limits<float>::infinity();
   for (int draw = 0; draw < draws; ++draw) {
-    Moments drawn;
+    PlaneMoments drawn;
     // A level plane needs one good sample and not three, so it survives more outliers.
     const bool isLevel = frontoParallel || draw % 4 == 0;
     for (int i = 0; i < (isLevel ? 1 : 3); ++i) {
@@ -101,7 +68,7 @@ DisparityPlane Samples::fitRobustly(float tolerance, bool frontoParallel, Random
       const Block& block = blocks_[sample / 4];
       drawn.add(block.x[sample % 4], block.y[sample % 4], block.d[sample % 4]);
     }
-    const DisparityPlane plane = drawn.fit(isLevel);
+    const DisparityPlane plane = closestPlane(drawn, isLevel);
     if (const float cost = misfit(plane, tolerance); cost < least) {
       least = cost;
       best = plane;
@@ -110,4 +77,4 @@ DisparityPlane Samples::fitRobustly(float tolerance, bool frontoParallel, Random
   return refit(best, tolerance, frontoParallel);
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

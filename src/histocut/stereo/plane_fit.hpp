@@ -4,46 +4,25 @@
 
 #include "histocut/core/random.hpp"
 #include "histocut/core/simd.hpp"
+#include "histocut/geometry/plane_moments.hpp"
 #include "histocut/stereo/stereo.hpp"
 
 /// Fitting planes to disparities.
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
-/// Sums over weighted points (x, y, d), from which least squares follow.
-struct Moments {
-  double count = 0;
-  double x = 0;
-  double y = 0;
-  double xx = 0;
-  double xy = 0;
-  double yy = 0;
-  double d = 0;
-  double xd = 0;
-  double yd = 0;
+/// The same pixels, with the disparities of a plane.
+inline PlaneMoments placedOn(const PlaneMoments& pixels, const DisparityPlane& plane) {
+  return pixels.on({plane.a, plane.b, plane.c});
+}
 
-  void add(double column, double row, double disparity = 0) {
-    count += 1;
-    x += column;
-    y += row;
-    xx += column * column;
-    xy += column * row;
-    yy += row * row;
-    d += disparity;
-    xd += column * disparity;
-    yd += row * disparity;
-  }
+/// The mean of (first − second)² over the pixels.
+inline double meanSquaredGap(const PlaneMoments& pixels, const DisparityPlane& first,
+                             const DisparityPlane& second) {
+  return pixels.on({first.a - second.a, first.b - second.b, first.c - second.c}).ww / pixels.weight;
+}
 
-  void add(const Moments& other, double weight);
-
-  /// The same places, with the disparities of a plane.
-  Moments on(const DisparityPlane& plane) const;
-
-  /// The sum of (first − second)² over the places.
-  double squaredGap(const DisparityPlane& first, const DisparityPlane& second) const;
-
-  /// The closest plane, or the closest with no slope. The count must be positive.
-  DisparityPlane fit(bool frontoParallel) const;
-};
+/// The closest plane, or the closest with no slope. There must be a pixel.
+DisparityPlane closestPlane(const PlaneMoments& pixels, bool frontoParallel);
 
 /// Pixels with known disparities.
 class Samples {
@@ -55,7 +34,7 @@ class Samples {
   float misfit(const DisparityPlane& plane, float tolerance) const;
 
   /// Of the samples within `tolerance` of the plane.
-  Moments inliers(const DisparityPlane& plane, float tolerance) const;
+  PlaneMoments inliers(const DisparityPlane& plane, float tolerance) const;
 
   /// Least squares over a plane's inliers, if it has any.
   DisparityPlane refit(const DisparityPlane& plane, float tolerance, bool frontoParallel) const;
@@ -77,4 +56,4 @@ class Samples {
   int size_ = 0;
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

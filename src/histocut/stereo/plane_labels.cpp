@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 /// In pixels. Roughness is how far the noise of the semi-global result exceeds that of a clean pair.
@@ -106,23 +107,11 @@ Energy PlaneLabels::energy() const {
   std::atomic<int64_t> data;
   std::atomic<int64_t> smoothness;
   team_.forEachRow(labels_.width, labels_.height, [&](int y) {
-    int64_t rowData = 0;
-    int64_t rowSmoothness = 0;
-    const auto addEdge = [&](int direction, Site first, Site second) {
-      if (labels_.data[first] == labels_.data[second]) return;
-      rowSmoothness += smoothness_.cost({direction * graph_.siteCount() + first, first, second},
-                                        labels_.data[first], labels_.data[second]);
-    };
-    for (int x = 0, site = y * labels_.width; x < labels_.width; ++x, ++site) {
-      rowData += presentCosts_.data[site];
-      if (x + 1 < labels_.width) addEdge(0, site, site + 1);
-      if (y + 1 < labels_.height) addEdge(1, site, site + labels_.width);
-    }
-    data += rowData;
-    smoothness += rowSmoothness;
+    data += std::accumulate(presentCosts_.row(y), presentCosts_.row(y) + labels_.width, int64_t{0});
+    smoothness += pairwiseEnergy(graph_, smoothness_, labels_.data, y, y + 1);
   });
   return {.data = static_cast<double>(data) / energyScale,
           .smoothness = static_cast<double>(smoothness) / energyScale};
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

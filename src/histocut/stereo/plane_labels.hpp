@@ -7,7 +7,7 @@
 #include "histocut/stereo/plane_smoothness.hpp"
 #include "histocut/stereo/slanted_planes.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// A plane of disparity for each pixel.
 struct PlaneMap {
@@ -66,4 +66,4 @@ class PlaneLabels {
   std::vector<Scratch> scratch_;
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -1,8 +1,9 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/plane_moves.hpp"
 
 #include <algorithm>
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 constexpr int leastSamples = 8;
@@ -90,7 +91,7 @@ void PlaneMoves::explainStrays(int cellSide, int shift, Progress progress) {
 }
 
 void PlaneMoves::refit(Progress progress) {
-  std::vector<Moments> inliers(pixels_.planes().size());
+  std::vector<PlaneMoments> inliers(pixels_.planes().size());
   for (int y = 0; y < measured_.height; ++y) {
     for (int x = 0; x < measured_.width; ++x) {
       const Label label = pixels_.labels()(x, y);
@@ -103,14 +104,14 @@ void PlaneMoves::refit(Progress progress) {
   std::vector<Label> labels;
   std::vector<Rect> areas;
   for (Label label = 0; label < std::ssize(extents); ++label) {
-    const Moments& own = inliers[label];
+    const PlaneMoments& own = inliers[label];
     if (own.count <= 2 * leastSamples) continue;
-    if (own.squaredGap(own.fit(false), pixels_.planes()[label]) < least * least * own.count) continue;
+    if (meanSquaredGap(own, closestPlane(own, false), pixels_.planes()[label]) < least * least) continue;
     labels.push_back(label);
     areas.push_back(extents[label]);
   }
   const auto replace = [&](int i, int member) {
-    pixels_.replace(labels[i], inliers[labels[i]].fit(false), areas[i], member);
+    pixels_.replace(labels[i], closestPlane(inliers[labels[i]], false), areas[i], member);
   };
   team_.forEachArea(areas, 1, replace, {progress, 256});
 }
@@ -149,4 +150,4 @@ void PlaneMoves::placeSteps(int shift, Progress progress) {
   team_.forEachArea(grid.areas, 1, offer, {progress, 64});
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

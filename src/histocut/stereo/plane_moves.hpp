@@ -4,7 +4,7 @@
 
 #include "histocut/stereo/plane_labels.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Which planes are offered to the pixels, and where. Most moves work in square cells, and each odd `shift`
 /// moves the cells by half a side. No move raises the energy.
@@ -46,4 +46,4 @@ class PlaneMoves {
   Team& team_;
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

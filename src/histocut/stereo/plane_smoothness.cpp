@@ -6,7 +6,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/simd_lanes.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 /// A gap's weight falls exponentially with the contrast, from the first of these to the second.
@@ -138,4 +138,4 @@ void PlaneSmoothness::expansionCosts(Edge start, int count, const Label* labels,
   }
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -8,7 +8,7 @@
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// The cost of two planes at neighbouring pixels: the truncated gap between them halfway, so that a crease is
 /// nearly free and a slope wholly so, weighted down across edges in the image. It is a metric.
@@ -45,4 +45,4 @@ class PlaneSmoothness final : public Pairwise {
   std::vector<float> c_;
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

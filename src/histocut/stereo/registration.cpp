@@ -7,7 +7,7 @@
 #include "histocut/core/simd.hpp"
 #include "histocut/stereo/semi_global.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using simd::F32x4;
@@ -145,4 +145,4 @@ void registerRightView(Pair& pair, DisparityRange range, Team& team, Progress pr
       corrected(pair.right, solveSmoothly(regress(small, disparity, cellSide)), cellSide, factor, team);
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -9,7 +9,7 @@
 #include "histocut/stereo/semi_global.hpp"
 #include "histocut/views/match_statistics.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 constexpr double smallPixels = 120'000;
@@ -125,4 +125,4 @@ DisparityRange resolveRange(const Pair& pair, const Survey& survey, const Stereo
           std::max(std::min(range.max, widest), range.min)};
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -1,8 +1,9 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/segment_graph.hpp"
 
 #include <algorithm>
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 SegmentGraph::SegmentGraph(const Superpixels& superpixels, const View& view, const DisparityMap& disparity)
     : segments(superpixels.count) {
@@ -94,4 +95,4 @@ void SegmentGraph::compareColours(const Plane<int32_t>& index, const View& view)
   }
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

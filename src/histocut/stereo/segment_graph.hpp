@@ -6,10 +6,10 @@
 #include "histocut/stereo/superpixels.hpp"
 
 /// What the slanted-plane energy needs to know about superpixels, their boundaries and where those meet.
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 struct Segment {
-  Moments shape;
+  PlaneMoments shape;
   Samples samples;
   std::vector<int> boundaries;
   std::vector<int> junctions;
@@ -17,7 +17,7 @@ struct Segment {
 
 struct Boundary {
   std::array<int, 2> segments{};  ///< The lower index first.
-  Moments shape{};                ///< The midpoints between the pixels that touch.
+  PlaneMoments shape{};           ///< The midpoints between the pixels that touch.
   Samples band{};                 ///< The known disparities of those pixels.
   float colourDistance = 0;       ///< χ² between the segments' histograms, from 0 to 1.
   std::vector<int> junctions{};
@@ -48,4 +48,4 @@ struct SegmentGraph {
   void compareColours(const Plane<int32_t>& index, const View& view);
 };
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -8,7 +8,7 @@
 #include "histocut/image/pyramid.hpp"
 #include "histocut/stereo/cost_rows.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using namespace simd;
@@ -337,4 +337,4 @@ DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoot
   return maps;
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -5,7 +5,7 @@
 #include "histocut/stereo/stereo.hpp"
 #include "histocut/stereo/view.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Semi-global matching (Hirschmüller 2008) with four sweeps, in which each pixel hears from two neighbours
 /// (Facciolo, de Franchis and Meinhardt 2015). A pixel is unknown if its match is blank, out of view, or
@@ -27,4 +27,4 @@ struct DisparityMaps {
 DisparityMaps matchBothWays(const Pair& pair, DisparityRange range, double smoothness, Team& team,
                             Progress progress);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/slanted_planes.hpp"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/order.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 /// The match term's truncation K is this many times the noise, within limits in pixels.
@@ -96,10 +97,8 @@ class Descent {
   /// A boundary counts as much as a strip of pixels along it, one segment wide.
   double weightOf(const Boundary& boundary) const { return stiffness * side_ * boundary.shape.count; }
 
-  Moments bothShapes(const Boundary& boundary) const {
-    Moments both = graph_.segments[boundary.segments[0]].shape;
-    both.add(graph_.segments[boundary.segments[1]].shape, 1);
-    return both;
+  PlaneMoments bothShapes(const Boundary& boundary) const {
+    return graph_.segments[boundary.segments[0]].shape + graph_.segments[boundary.segments[1]].shape;
   }
 
   /// A walk around a point must come back to the depth where it began, and a crease cannot end in a plane.
@@ -132,9 +131,9 @@ class Descent {
     const double secondMatch = bandWeight * matchOf(boundary.band, second);
     const double sharedMatch = (firstMatch + secondMatch) / 2;
 
-    const Moments both = bothShapes(boundary);
+    const PlaneMoments both = bothShapes(boundary);
     const double unit = tolerance_ * tolerance_;
-    const bool firstIsNearer = boundary.shape.on(first).d >= boundary.shape.on(second).d;
+    const bool firstIsNearer = placedOn(boundary.shape, first).w >= placedOn(boundary.shape, second).w;
     const double colour = weights_.colour * colourPenalty * unit * (1 - boundary.colourDistance);
     const auto prior = [&](double compatibility, double colourCost) {
       return weightOf(boundary) * (weights_.compatibility * compatibility + colourCost);
@@ -142,10 +141,9 @@ class Descent {
     const auto occlusion = [&](bool isRightWayRound) {
       return prior(unit * (occlusionPenalty + (isRightWayRound ? 0 : wrongOrderPenalty)), colour);
     };
-    return {{{Coplanar, sharedMatch, prior(both.squaredGap(first, second) / both.count, 0)},
+    return {{{Coplanar, sharedMatch, prior(meanSquaredGap(both, first, second), 0)},
              {Hinge, sharedMatch,
-              prior(unit * hingePenalty + boundary.shape.squaredGap(first, second) / boundary.shape.count,
-                    colour)},
+              prior(unit * hingePenalty + meanSquaredGap(boundary.shape, first, second), colour)},
              {FirstInFront, firstMatch, occlusion(firstIsNearer)},
              {SecondInFront, secondMatch, occlusion(!firstIsNearer)}}};
   }
@@ -179,18 +177,17 @@ class Descent {
   /// The plane that minimises the energy while the labels and the inliers stay as they are.
   DisparityPlane leastSquaresPlane(int index) const {
     const Segment& segment = graph_.segments[index];
-    Moments sum;
-    sum.add(segment.samples.inliers(planes_[index], tolerance_), weights_.match);
+    PlaneMoments sum = segment.samples.inliers(planes_[index], tolerance_) * weights_.match;
     // A segment that nothing pulls at stays where it is.
-    sum.add(segment.shape.on(planes_[index]), 1e-4);
+    sum = sum + placedOn(segment.shape, planes_[index]) * 1e-4;
     for (const int i : segment.boundaries) {
       const Boundary& boundary = graph_.boundaries[i];
       if (states_[i].relation > Hinge) continue;
-      const Moments shared = states_[i].relation == Hinge ? boundary.shape : bothShapes(boundary);
-      sum.add(shared.on(planes_[neighbourOf(index, i)]),
-              weights_.compatibility * weightOf(boundary) / shared.count);
+      const PlaneMoments shared = states_[i].relation == Hinge ? boundary.shape : bothShapes(boundary);
+      sum = sum + placedOn(shared, planes_[neighbourOf(index, i)]) *
+                      (weights_.compatibility * weightOf(boundary) / shared.count);
     }
-    return sum.fit(frontoParallel_);
+    return closestPlane(sum, frontoParallel_);
   }
 
   int neighbourOf(int segment, int boundary) const {
@@ -304,4 +301,4 @@ DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPl
   return disparity;
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -4,7 +4,7 @@
 
 #include "histocut/stereo/segment_graph.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Factors on the four terms of the energy.
 struct SlantedWeights {
@@ -42,4 +42,4 @@ SlantedPlanes fitSlantedPlanes(const Superpixels& superpixels, const View& view,
 DisparityMap render(std::span<const int32_t> labels, std::span<const DisparityPlane> planes,
                     const Rect& bounds, DisparityRange range);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/stereo.hpp"
 
 #include <algorithm>
@@ -16,6 +17,9 @@
 #include "histocut/views/warp.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using namespace matching;

@@ -7,7 +7,7 @@
 #include "histocut/core/simd_lanes.hpp"
 #include "histocut/stereo/patches.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using simd::F32x4;
@@ -188,4 +188,4 @@ Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int
   return connect(clustering.index(), view, side);
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

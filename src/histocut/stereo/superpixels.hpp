@@ -7,7 +7,7 @@
 #include "histocut/stereo/disparity_map.hpp"
 #include "histocut/stereo/plane_fit.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 /// Connected segments, numbered from 0 without gaps.
 struct Superpixels {
@@ -27,4 +27,4 @@ Superpixels findSuperpixels(const View& view, const DisparityMap& disparity, int
 std::vector<Samples> samplesBySegment(const Plane<int32_t>& segments, int count,
                                       const DisparityMap& disparity);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/stereo/survey.hpp"
 
 #include <algorithm>
@@ -10,7 +11,7 @@
 #include "histocut/views/matcher.hpp"
 #include "histocut/views/warp.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
 using features::Correspondences;
@@ -192,4 +193,4 @@ void equaliseExposure(Pair& pair, std::span<const Match> matches) {
   }
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

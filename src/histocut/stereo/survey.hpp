@@ -8,7 +8,7 @@
 #include "histocut/stereo/view.hpp"
 
 /// What sparse matches tell about a pair before it is matched densely.
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 struct Survey {
   PairReport report;
@@ -25,4 +25,4 @@ Survey surveyPair(const ImageView& left, const ImageView& right, const StereoOpt
 /// Gives the right view the exposure of the left: a gain and an offset for each channel.
 void equaliseExposure(Pair& pair, std::span<const Match> matches);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

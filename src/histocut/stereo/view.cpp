@@ -4,20 +4,18 @@
 #include <cmath>
 
 #include "histocut/core/math.hpp"
+#include "histocut/image/pixels.hpp"
 
-namespace histocut::matching {
+namespace histocut::detail::matching {
 namespace {
 
-template <int Channels>
-void split(size_t count, const uint8_t* __restrict pixels, uint8_t* __restrict red, uint8_t* __restrict green,
+void split(int count, const uint32_t* __restrict pixels, uint8_t* __restrict red, uint8_t* __restrict green,
            uint8_t* __restrict blue, uint8_t* __restrict blank) {
-  for (size_t i = 0; i < count; ++i) {
-    const uint8_t* const pixel = pixels + i * Channels;
-    const uint8_t seen = Channels == 4 && pixel[Channels - 1] == 0 ? 0 : 255;
-    red[i] = pixel[0] & seen;
-    green[i] = pixel[1 % Channels] & seen;
-    blue[i] = pixel[2 % Channels] & seen;
-    blank[i] = 255 - seen;
+  for (int i = 0; i < count; ++i) {
+    red[i] = channelOf(pixels[i], 0);
+    green[i] = channelOf(pixels[i], 1);
+    blue[i] = channelOf(pixels[i], 2);
+    blank[i] = pixels[i] == transparent ? 255 : 0;
   }
 }
 
@@ -78,10 +76,12 @@ bool hasStripes(const Bytes& grey) {
 View viewOf(const ImageView& image) {
   const Bytes empty(image.width, image.height);
   View view{{empty, empty, empty}, empty};
-  (image.channels == 1   ? split<1>
-   : image.channels == 3 ? split<3>
-                         : split<4>)(empty.data.size(), image.data.data(), view.colour[0].row(0),
-                                     view.colour[1].row(0), view.colour[2].row(0), view.blank.row(0));
+  std::vector<uint32_t> row(image.width);
+  for (int y = 0; y < image.height; ++y) {
+    readRow(image, 0, y, image.width, row.data());
+    split(image.width, row.data(), view.colour[0].row(y), view.colour[1].row(y), view.colour[2].row(y),
+          view.blank.row(y));
+  }
   blankBlackBorders(view);
   return view;
 }
@@ -204,4 +204,4 @@ Bytes contrastOf(const View& view, int dx, int dy) {
   return contrast;
 }
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

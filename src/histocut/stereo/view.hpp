@@ -8,7 +8,7 @@
 #include "histocut/core/plane.hpp"
 
 /// The parts of `stereo`. They do not check their arguments.
-namespace histocut::matching {
+namespace histocut::detail::matching {
 
 using Bytes = Plane<uint8_t>;
 
@@ -68,4 +68,4 @@ void interpolate(const std::array<const uint8_t*, 4>& taps, float fraction, floa
 /// For each pixel, the greatest change in a channel on a step right or down; 0 if that leaves the view.
 Bytes contrastOf(const View& view, int dx, int dy);
 
-}  // namespace histocut::matching
+}  // namespace histocut::detail::matching

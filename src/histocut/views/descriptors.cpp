@@ -5,7 +5,7 @@
 
 #include "histocut/core/math.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 namespace {
 
 using namespace simd;
@@ -148,4 +148,4 @@ std::vector<Pairing> pairNearest(const FeatureSet& left, const FeatureSet& right
   return pairings;
 }
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -4,7 +4,7 @@
 
 #include "histocut/views/keypoints.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 
 /// Histograms of eight directions of gradient in 4×4 cells (Lowe 2004), as square roots (Arandjelović and
 /// Zisserman 2012). All have the same length, so the dot product measures how alike two are.
@@ -29,4 +29,4 @@ struct Pairing {
 std::vector<Pairing> pairNearest(const FeatureSet& left, const FeatureSet& right,
                                  const ScaleSpace& rightLevels, float mostRatio);
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -6,7 +6,7 @@
 #include "histocut/core/math.hpp"
 #include "histocut/core/order.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 namespace {
 
 using namespace simd;
@@ -152,4 +152,4 @@ void orient(const ScaleSpace& levels, Keypoint& keypoint) {
   keypoint.frame = {keypoint.frame.x, keypoint.frame.y, cosine, -sine, sine, cosine};
 }
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -4,7 +4,7 @@
 
 #include "histocut/views/scale_space.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 
 /// Only keypoints of one shape are compared.
 enum Shape { DarkBlob, BrightBlob, Saddle };
@@ -23,4 +23,4 @@ std::vector<Keypoint> findKeypoints(const ScaleSpace& levels, int count);
 /// Turns a keypoint so that u runs along the dominant gradient around it.
 void orient(const ScaleSpace& levels, Keypoint& keypoint);
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -1,9 +1,12 @@
+// The wasm compiles this file for size.
 #include "histocut/views/match_features.hpp"
 
 #include "histocut/fit/homographies.hpp"
 #include "histocut/views/matcher.hpp"
 
 namespace histocut {
+
+using namespace detail;
 
 std::vector<Match> matchFeatures(const ImageView& left, const ImageView& right,
                                  const TwoViewOptions& options) {

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/views/match_statistics.hpp"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 
 #include "histocut/core/order.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 namespace {
 
@@ -50,4 +51,4 @@ double evidenceOfOrder(std::span<const Match> matches, double suspectDistance) {
   return weight * signOfDisparities(matches) + 1.6 * ground * std::abs(ground);
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

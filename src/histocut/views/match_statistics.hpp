@@ -4,7 +4,7 @@
 
 #include "histocut/geometry/homography.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 inline double disparityOf(const Match& match) {
   return match.x1 - match.x2;
@@ -28,4 +28,4 @@ int signOfDisparities(std::span<const Match> matches);
 /// constant.
 double evidenceOfOrder(std::span<const Match> matches, double suspectDistance);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/views/matcher.hpp"
 
 #include <algorithm>
@@ -8,7 +9,7 @@
 #include "histocut/views/descriptors.hpp"
 #include "histocut/views/patch_alignment.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 namespace {
 
 constexpr float mostRatio = 0.95F;
@@ -120,4 +121,4 @@ Correspondences findCorrespondences(const ImageView& left, const ImageView& righ
           std::max(pixel, second.levels[0].scale)};
 }
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -7,7 +7,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/geometry/homography.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 
 /// How hard the matcher tries.
 struct Effort {
@@ -31,4 +31,4 @@ struct Correspondences {
 Correspondences findCorrespondences(const ImageView& left, const ImageView& right, const Effort& effort,
                                     Team& team, Progress progress);
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-namespace histocut::features {
+#include "histocut/geometry/least_squares.hpp"
+
+namespace histocut::detail::features {
 namespace {
 
 using namespace simd;
@@ -110,4 +112,4 @@ std::optional<AffineMatch> alignPatches(const ScaleSpace& leftLevels, const Keyp
       from.scale};
 }
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

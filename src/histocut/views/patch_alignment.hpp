@@ -5,7 +5,7 @@
 #include "histocut/geometry/homography.hpp"
 #include "histocut/views/keypoints.hpp"
 
-namespace histocut::features {
+namespace histocut::detail::features {
 
 /// A match, with the linear map that carries steps near it from view 1 to view 2.
 struct AffineMatch {
@@ -20,4 +20,4 @@ struct AffineMatch {
 std::optional<AffineMatch> alignPatches(const ScaleSpace& leftLevels, const Keypoint& left,
                                         const ScaleSpace& rightLevels, const Keypoint& right);
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

@@ -1,3 +1,4 @@
+// The wasm compiles this file for size.
 #include "histocut/views/rectify.hpp"
 
 #include <algorithm>
@@ -13,6 +14,9 @@
 
 // Until the images are framed, each view has centred coordinates in which its corners are at distance 1.
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 using Maps = std::array<Homography, 2>;

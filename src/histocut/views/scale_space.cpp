@@ -4,38 +4,33 @@
 #include <cmath>
 #include <numbers>
 
-namespace histocut::features {
+#include "histocut/image/pixels.hpp"
+
+namespace histocut::detail::features {
 namespace {
 
 using namespace simd;
 
 constexpr int leastSide = 24;
 
-template <int Channels>
-void addBrightness(int count, const uint8_t* __restrict pixels, int32_t* __restrict sums) {
-  for (int x = 0; x < count; ++x) {
-    if constexpr (Channels == 4) {
-      const auto pixel = load<uint32_t>(pixels + 4 * x);
-      const uint32_t sum = (pixel & 255) + (pixel >> 7 & 510) + (pixel >> 16 & 255);
-      sums[x] += pixel >> 24 == 0 ? 0 : static_cast<int32_t>(sum);
-    } else {
-      const uint8_t* const pixel = pixels + x * Channels;
-      sums[x] += pixel[0] + 2 * pixel[1 % Channels] + pixel[2 % Channels];
-    }
-  }
+void addBrightness(int count, const uint32_t* __restrict pixels, int32_t* __restrict sums) {
+  for (int x = 0; x < count; ++x)
+    sums[x] += channelOf(pixels[x], 0) + 2 * channelOf(pixels[x], 1) + channelOf(pixels[x], 2);
 }
 
 /// The mean of (R + 2G + B) / 4 over squares of `factor` pixels a side.
 Plane<float> brightnessOf(const ImageView& image, int factor) {
   Plane<float> grey(image.width / factor, image.height / factor);
-  const auto add =
-      image.channels == 1 ? addBrightness<1> : (image.channels == 3 ? addBrightness<3> : addBrightness<4>);
   const float weight = 0.25F / static_cast<float>(factor * factor);
   const int width = grey.width;
+  std::vector<uint32_t> pixels(image.width);
   std::vector<int32_t> sums(image.width);
   for (int y = 0; y < grey.height; ++y) {
     std::ranges::fill(sums, 0);
-    for (int i = 0; i < factor; ++i) add(image.width, image.pixel(0, y * factor + i), sums.data());
+    for (int i = 0; i < factor; ++i) {
+      readRow(image, 0, y * factor + i, image.width, pixels.data());
+      addBrightness(image.width, pixels.data(), sums.data());
+    }
     float* const row = grey.row(y);
     for (int i = 0; i < factor; ++i) {
       for (int x = 0; x < width; ++x) row[x] += weight * static_cast<float>(sums[x * factor + i]);
@@ -154,4 +149,4 @@ PatchGradients::PatchGradients(const Plane<float>& grey, const Frame& frame) {
   }
 }
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

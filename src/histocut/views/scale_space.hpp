@@ -8,7 +8,7 @@
 #include "histocut/core/simd_lanes.hpp"
 
 /// The parts of `matchFeatures`. They do not check their arguments.
-namespace histocut::features {
+namespace histocut::detail::features {
 
 /// An image's brightness at one size, blurred by about 1.1 of its own pixels.
 struct Level {
@@ -57,4 +57,4 @@ struct PatchGradients {
   PatchGradients(const Plane<float>& grey, const Frame& frame);
 };
 
-}  // namespace histocut::features
+}  // namespace histocut::detail::features

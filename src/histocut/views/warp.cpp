@@ -6,7 +6,7 @@
 #include "histocut/core/simd_lanes.hpp"
 #include "histocut/image/pixels.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 namespace {
 
 using namespace simd;
@@ -75,4 +75,4 @@ std::vector<Match> mapped(std::span<const Match> matches, const Homography& firs
   return moved;
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

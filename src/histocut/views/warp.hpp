@@ -4,7 +4,7 @@
 #include "histocut/core/team.hpp"
 #include "histocut/geometry/homography.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The image under a map from its pixels to those of the result, as RGBA, by Catmull and Rom's cubic. Pixels
 /// that come from outside the image, or from a transparent pixel, are transparent black, and the others
@@ -24,4 +24,4 @@ inline double halfDiagonal(const ImageView& view) {
 /// Each match with its two points mapped.
 std::vector<Match> mapped(std::span<const Match> matches, const Homography& first, const Homography& second);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -1,7 +1,7 @@
 // The helper threads of an instance with shared memory. wasm/bridge/threads.cpp is their other half.
 import { limits } from '#limits';
 import { coreCount, spawnHelper } from '#helper';
-import { type Crew, type Helper, type Job, type ToHelper, buffersIn } from './protocol.js';
+import { type HelperPool, type Helper, type Job, type ToHelper, buffersIn } from './protocol.js';
 
 interface Exports {
   setThreads(count: number): void;
@@ -17,11 +17,11 @@ const leastBytes = 100_000;
 
 export const hasThreads: boolean = true;
 
-export function createCrew(
+export function createHelperPool(
   compiled: WebAssembly.Module,
   instance: WebAssembly.Instance,
   memory: WebAssembly.Memory,
-): Crew | undefined {
+): HelperPool | undefined {
   const exports = instance.exports as unknown as Exports;
   const helpers: Helper[] = [];
   const byDefault = Math.min(coreCount(), limits.threads.byDefault);

@@ -1,7 +1,7 @@
-import { createCrew } from '#crew';
+import { createHelperPool } from '#crew';
 import plainGlue from '#glue';
 import sharedGlue from '#glue-threads';
-import { type Crew, type Job, type Outcome, buffersIn, idleMilliseconds, isShared } from './protocol.js';
+import { type HelperPool, type Job, type Outcome, buffersIn, idleMilliseconds, isShared } from './protocol.js';
 
 type Proceed = (fraction: number) => boolean;
 type Bindings = Record<string, ((request: object, proceed: Proceed) => Outcome) | undefined>;
@@ -9,7 +9,7 @@ type Bindings = Record<string, ((request: object, proceed: Proceed) => Outcome) 
 interface Instance {
   bindings: Bindings;
   memory: WebAssembly.Memory;
-  crew: Crew | undefined;
+  crew: HelperPool | undefined;
   idleTimer?: ReturnType<typeof setTimeout>;
 }
 
@@ -22,14 +22,14 @@ const instances = new Map<string, Instance>();
 async function instantiate(module: string, compiled: WebAssembly.Module): Promise<Instance> {
   const createBindings = isShared(module) ? sharedGlue : plainGlue;
   let memory!: WebAssembly.Memory;
-  let crew: Crew | undefined;
+  let crew: HelperPool | undefined;
   const bindings = await new Promise((resolve, reject) => {
     createBindings({
       instantiateWasm(imports, receive) {
         WebAssembly.instantiate(compiled, imports)
           .then((instance) => {
             memory = (imports.env.memory ?? instance.exports.memory) as WebAssembly.Memory;
-            if (isShared(module)) crew = createCrew(compiled, instance, memory);
+            if (isShared(module)) crew = createHelperPool(compiled, instance, memory);
             receive(instance);
           })
           .catch(reject);

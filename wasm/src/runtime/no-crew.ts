@@ -1,3 +1,3 @@
 // Stands for crew.ts where the wasm has one thread.
 export const hasThreads = false;
-export const createCrew = () => undefined;
+export const createHelperPool = () => undefined;

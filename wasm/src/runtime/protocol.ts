@@ -59,7 +59,7 @@ export interface Helper {
 }
 
 /** The helpers of one instance. */
-export interface Crew {
+export interface HelperPool {
   /** Starts those that the job wants and that are missing. */
   gather(job: Job): Promise<unknown> | undefined;
   /** Tells the core how many threads the next call has. */

@@ -75,7 +75,7 @@ class BinaryEnergy {
   }
 
   std::vector<Link> links_;
-  GraphFlow flow_;
+  detail::GraphFlow flow_;
 };
 
 }  // namespace histocut

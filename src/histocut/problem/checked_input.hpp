@@ -6,10 +6,10 @@
 #include "histocut/image/pyramid.hpp"
 #include "histocut/problem/options.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
-/// What the user has said about the object, checked and in pixels.
-struct Evidence {
+/// A cut-out's box, marks and prior, checked and in whole pixels.
+struct CheckedInput {
   std::optional<Rect> box;
   /// Empty if there are none and the method is `auto`, which spares a large photo a pass.
   Plane<uint8_t> marks;
@@ -23,16 +23,16 @@ struct Evidence {
 void requireWeights(const CutoutOptions& options);
 
 /// Checks the image and every option.
-Evidence readEvidence(const ImageView& image, const CutoutOptions& options);
+CheckedInput checkInput(const ImageView& image, const CutoutOptions& options);
 
 /// The pixels of the image that a box holds.
-Rect readBox(const Box& box, const Rect& image);
+Rect pixelsOfBox(const Box& box, const Rect& image);
 
 /// Rejects a mask that does not fit the image.
 void requireMask(const MaskView& mask, const ImageView& image, std::string_view name = "mask");
 
-/// Whether the method can start from this evidence.
-bool isEnough(const Evidence& evidence, CutoutMethod method);
-void requireEnough(const Evidence& evidence, CutoutMethod method);
+/// Whether the method can start from this input.
+bool isEnough(const CheckedInput& input, CutoutMethod method);
+void requireEnough(const CheckedInput& input, CutoutMethod method);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -10,7 +10,6 @@
 #include "histocut/core/image.hpp"
 #include "histocut/core/plane.hpp"
 #include "histocut/core/progress.hpp"
-#include "histocut/image/marks.hpp"
 #include "histocut/image/strokes.hpp"
 
 /// What the caller of a cut-out gives, and gets back.
@@ -41,7 +40,7 @@ struct CutoutOptions {
   std::optional<double> smoothness{};
   std::optional<double> histogramWeight{};
   double dataWeight = 1;
-  std::optional<int> bins{};  ///< For each colour channel.
+  std::optional<int> bins{};  ///< For each colour channel. `Auto` makes 4 × bins − 3 clusters instead.
   int connectivity = 8;
   bool contrast = true;  ///< false gives the plain Potts term.
   int maxIterations = 200;

@@ -4,7 +4,7 @@
 #include <span>
 
 /// Sorting and selection, compiled once: each use of the standard ones adds a kilobyte to the wasm.
-namespace histocut {
+namespace histocut::detail {
 
 /// A key that sorts by `rank`, then by `index`, which its low half gives back.
 inline uint64_t sortKey(uint32_t rank, uint32_t index) {
@@ -21,4 +21,4 @@ void sortRising(std::span<double> values);
 /// The value that would stand at `rank` after sorting. It reorders the values.
 double valueOfRank(std::span<double> values, size_t rank);
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -76,4 +76,16 @@ class PairwiseFunction final : public BasicPairwise<C> {
   Function function_;
 };
 
+/// The sum of the pairwise costs of the edges that start in the rows from `top` to before `bottom`.
+template <typename Costs>
+int64_t pairwiseEnergy(const SiteGraph& graph, const Costs& pairwise, std::span<const Label> labels, int top,
+                       int bottom) {
+  int64_t sum = 0;
+  graph.forEachEdgeFrom(top, bottom, [&](const Edge& edge) {
+    if (labels[edge.first] != labels[edge.second])
+      sum += pairwise.cost(edge, labels[edge.first], labels[edge.second]);
+  });
+  return sum;
+}
+
 }  // namespace histocut

@@ -8,7 +8,7 @@
 #include "histocut/core/progress.hpp"
 #include "histocut/flow/incremental_bfs.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The minimum s-t cut of any graph with integer capacities. An object keeps its memory from one graph to the
 /// next. The two capacities of an edge must sum to less than 2^63. So must the sizes of all excesses, unless
@@ -68,9 +68,10 @@ class GraphFlow {
   std::vector<int64_t> excess_;
   std::unique_ptr<Arc[]> arcs_;  ///< Sorted by tail. A vector would spend a pass on zeroing them.
   int32_t arcRoom_ = 0;
-  std::vector<int32_t>
-      firstArc_;  ///< Counts stand two places on, and each step of building moves them back one.
+  /// Node n's count of arcs is gathered at n + 2. A running sum then puts its first arc at n + 1, where it
+  /// serves as the cursor while arcs are added. That leaves the first arc of node n at n.
+  std::vector<int32_t> firstArc_;
   IncrementalBfs search_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -111,7 +111,7 @@ class BasicLabelling {
   const BasicPairwise<C>* pairwise_;
   std::vector<Label> labels_;
   std::vector<C> dataCosts_;
-  CountTerms counts_;
+  detail::CountTerms counts_;
 
   // The move in hand: sites_[i] takes alpha, or others_[i].
   std::vector<Site> sites_;
@@ -122,8 +122,8 @@ class BasicLabelling {
   std::vector<Choice> choices_;
   std::vector<Site> changed_;
   BinaryEnergy binary_;
-  GridExpansion<C> grid_;
-  CountChords chords_;
+  detail::GridExpansion<C> grid_;
+  detail::CountChords chords_;
   std::vector<int32_t> shortlist_;  ///< Nodes of grid_.
 };
 

@@ -6,7 +6,7 @@
 
 #include "histocut/energy/count_terms.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// An optimistic, linear stand-in for the count terms of one expansion, so that a cut without hubs can rule
 /// most sites out. A concave term lies above its chord; so each member of a count is credited with an equal
@@ -66,4 +66,4 @@ class CountChords {
   std::vector<int32_t> sums_;   ///< The cells that several of those feed: alpha's bins, and labels' totals.
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

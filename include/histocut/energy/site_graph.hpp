@@ -66,14 +66,20 @@ class SiteGraph {
   /// Calls visit(edge) once for each edge.
   template <typename Visit>
   void forEachEdge(Visit visit) const {
-    for (Site site = 0; !isGrid() && site < siteCount(); ++site) {
+    forEachEdgeFrom(0, height_, visit);
+  }
+
+  /// The same for the edges whose first site is in the rows from `top` to before `bottom`.
+  template <typename Visit>
+  void forEachEdgeFrom(int top, int bottom, Visit visit) const {
+    for (Site site = top * width_; !isGrid() && site < bottom * width_; ++site) {
       for (int i = firstEdge_[site]; i < firstEdge_[site + 1]; ++i) {
         if (edges_[i].first == site) visit(edges_[i]);
       }
     }
     for (int direction = 0; direction < directions_; ++direction) {
       const int step = shape_.offset(direction);
-      for (int y = 0; y < height_; ++y) {
+      for (int y = top; y < bottom; ++y) {
         const auto [first, end] = shape_.columnsWithStep(y, direction);
         for (Site site = y * width_ + first; site < y * width_ + end; ++site)
           visit(Edge{direction * siteCount() + site, site, site + step});

@@ -1,4 +1,5 @@
-#include "histocut/problem/evidence.hpp"
+// The wasm compiles this file for size.
+#include "histocut/problem/checked_input.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +7,9 @@
 #include "histocut/core/error.hpp"
 #include "histocut/core/math.hpp"
 
-namespace histocut {
+#include "histocut/image/marks.hpp"
+
+namespace histocut::detail {
 namespace {
 
 constexpr double maxWeight = 1e6;
@@ -26,17 +29,17 @@ void requirePrior(const PlaneView<Value>& prior) {
 }
 
 template <typename Value>
-void keepAsPrior(Plane<Value> values, Evidence& evidence) {
+void keepAsPrior(Plane<Value> values, CheckedInput& input) {
   const auto kept = std::make_shared<const Plane<Value>>(std::move(values));
-  evidence.prior = kept->view();
-  evidence.priorValues = kept;
+  input.prior = kept->view();
+  input.priorValues = kept;
 }
 
 /// Bytes that are all 0 or 1 mean a mask, and not probabilities of at most 1/255.
-void widenBinaryPrior(const Prior& prior, Evidence& evidence) {
+void widenBinaryPrior(const Prior& prior, CheckedInput& input) {
   const auto* bytes = std::get_if<PlaneView<uint8_t>>(&prior);
   if (bytes != nullptr && marksPresent(*bytes) == 1)
-    keepAsPrior(whereMarked({*bytes, bytes->bounds()}, 1), evidence);
+    keepAsPrior(whereMarked({*bytes, bytes->bounds()}, 1), input);
 }
 
 /// The first and past-the-last pixel whose centre lies in an interval; one pixel if it is too short for any.
@@ -51,7 +54,7 @@ std::pair<int, int> pixelsOf(double start, double length, int size) {
 
 }  // namespace
 
-void Evidence::copyPrior() {
+void CheckedInput::copyPrior() {
   if (!prior || priorValues) return;
   std::visit(
       [&]<typename Value>(PlaneView<Value> view) { keepAsPrior(Plane<Value>(view, view.bounds()), *this); },
@@ -69,24 +72,23 @@ void requireWeights(const CutoutOptions& options) {
   }
 }
 
-Evidence readEvidence(const ImageView& image, const CutoutOptions& options) {
+CheckedInput checkInput(const ImageView& image, const CutoutOptions& options) {
   requireImage("image", image, maxCutoutPixels(options.method));
   requireWeights(options);
-  Evidence evidence;
-  if (options.box) evidence.box = readBox(*options.box, image.bounds());
+  CheckedInput input;
+  if (options.box) input.box = pixelsOfBox(*options.box, image.bounds());
   if (options.prior) {
     std::visit([](const auto& prior) { requirePrior(prior); }, *options.prior);
-    evidence.prior = options.prior;
-    widenBinaryPrior(*options.prior, evidence);
+    input.prior = options.prior;
+    widenBinaryPrior(*options.prior, input);
   }
-  if (options.method == CutoutMethod::Auto && options.marks.empty() && options.strokes.empty())
-    return evidence;
-  evidence.marks = gatherMarks(image.width, image.height, options.marks, options.strokes, objectMark,
-                               "0 unmarked, 1 background, 2 object");
-  return evidence;
+  if (options.method == CutoutMethod::Auto && options.marks.empty() && options.strokes.empty()) return input;
+  input.marks = gatherMarks(image.width, image.height, options.marks, options.strokes, objectMark,
+                            "0 unmarked, 1 background, 2 object");
+  return input;
 }
 
-Rect readBox(const Box& box, const Rect& image) {
+Rect pixelsOfBox(const Box& box, const Rect& image) {
   const auto reject = [&](const char* cause) {
     failInvalid({"box { x: ", box.x, ", y: ", box.y, ", width: ", box.width, ", height: ", box.height, " } ",
                  cause, "; it must cover part of the ", image.width(), "×", image.height(), " image"});
@@ -109,17 +111,17 @@ void requireMask(const MaskView& mask, const ImageView& image, std::string_view 
   requireOnePerPixel(name, mask.data.size(), mask.width, mask.height);
 }
 
-bool isEnough(const Evidence& evidence, CutoutMethod method) {
-  return method == CutoutMethod::Auto || evidence.box || evidence.prior ||
-         (marksPresent(evidence.marks) & backgroundMark) != 0;
+bool isEnough(const CheckedInput& input, CutoutMethod method) {
+  return method == CutoutMethod::Auto || input.box || input.prior ||
+         (marksPresent(input.marks) & backgroundMark) != 0;
 }
 
-void requireEnough(const Evidence& evidence, CutoutMethod method) {
-  if (!isEnough(evidence, method)) {
+void requireEnough(const CheckedInput& input, CutoutMethod method) {
+  if (!isEnough(input, method)) {
     failInvalid(
         {"nothing says what the background is; this method needs a box, a background mark or a prior "
          "(method 'auto' does not)"});
   }
 }
 
-}  // namespace histocut
+}  // namespace histocut::detail

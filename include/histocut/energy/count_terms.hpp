@@ -7,7 +7,7 @@
 #include "histocut/energy/binary_energy.hpp"
 #include "histocut/energy/site_graph.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The terms that depend on how many sites have a label: the histogram term, −weight · n ln n for the n sites
 /// of each label in each bin (Nilsson 2015, 2.29), and a cost for each label in use (2.38). Both are concave.
@@ -96,4 +96,4 @@ class CountTerms {
   std::vector<Bend> bends_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

@@ -2,12 +2,14 @@
 
 #include <memory>
 
+#include "histocut/core/run.hpp"
 #include "histocut/editor/saved_work.hpp"
-#include "histocut/image/runs.hpp"
 
 namespace histocut {
 
+namespace detail {
 class Workbench;
+}
 
 struct EditResult : Convergence {
   Rect changed;  ///< Bounds the pixels that changed; empty if none did.
@@ -43,11 +45,11 @@ class Editing {
   const SavedWork& save() const;
 
  protected:
-  explicit Editing(std::unique_ptr<Workbench> bench);
-  Workbench& bench() const { return *bench_; }
+  explicit Editing(std::unique_ptr<detail::Workbench> bench);
+  detail::Workbench& bench() const { return *bench_; }
 
  private:
-  std::unique_ptr<Workbench> bench_;
+  std::unique_ptr<detail::Workbench> bench_;
 };
 
 }  // namespace histocut

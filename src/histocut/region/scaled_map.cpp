@@ -1,27 +1,27 @@
-#include "histocut/region/view.hpp"
+#include "histocut/region/scaled_map.hpp"
 
 #include <algorithm>
 
 #include "histocut/core/math.hpp"
 #include "histocut/image/runs.hpp"
 
-namespace histocut::region {
+namespace histocut::detail::region {
 
-Plane<float> View::over(const Rect& other, int width, int height, float outside) const {
+Plane<float> ScaledMap::over(const Rect& other, int width, int height, float outside) const {
   if (area.contains(other)) return resample(values, area, other, width, height);
   Plane<float> result(width, height, outside);
-  const Rect inside = cellsTouching(area, other, result.bounds());
+  const Rect inside = rescaledRect(area, other, result.bounds());
   if (!inside.empty())
     result.paste(resample(values, area, other, width, height).crop(inside), inside.left, inside.top);
   return result;
 }
 
-Rect View::groundOf(const Mask& mask) const {
-  return cellsTouching(boundsOf(mask), values.bounds(), area);
+Rect ScaledMap::imageBoundsOf(const Mask& mask) const {
+  return rescaledRect(boundsOf(mask), values.bounds(), area);
 }
 
-bool View::cutsOff(const Mask& mask, const Rect& limit) const {
-  const Rect object = groundOf(mask);
+bool ScaledMap::cutsOff(const Mask& mask, const Rect& limit) const {
+  const Rect object = imageBoundsOf(mask);
   return !object.empty() && !area.contains(object.grown(1).intersection(limit));
 }
 
@@ -32,19 +32,19 @@ Mask above(const Plane<float>& values, float threshold) {
   return mask;
 }
 
-Plane<float> toProbabilities(const Mask& mask) {
+Plane<float> indicator(const Mask& mask) {
   Plane<float> probabilities(mask.width, mask.height);
   std::ranges::transform(mask.data, probabilities.data.begin(),
                          [](uint8_t side) { return side == 0 ? 0.0F : 1.0F; });
   return probabilities;
 }
 
-Plane<float> toProbabilities(Plane<float> odds) {
-  for (float& value : odds.data) value = logistic(value);
-  return odds;
+Plane<float> toProbabilities(Plane<float> logOdds) {
+  for (float& value : logOdds.data) value = logistic(value);
+  return logOdds;
 }
 
-double agreement(const Plane<float>& a, const Plane<float>& b) {
+double softIou(const Plane<float>& a, const Plane<float>& b) {
   float both = 0;
   float either = 1e-3F;
   for (size_t i = 0; i < a.data.size(); ++i) {
@@ -77,4 +77,4 @@ Mask changeAt(const Mask& seeds, const Mask& before, const Mask& after) {
   return dilated(near, 2);
 }
 
-}  // namespace histocut::region
+}  // namespace histocut::detail::region

@@ -10,7 +10,7 @@
 #include "histocut/core/order.hpp"
 #include "histocut/core/progress.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// One direction of an edge in a residual graph.
 template <typename Capacity>
@@ -358,4 +358,4 @@ class IncrementalBfs {
   std::vector<int32_t> debtors_;  ///< Adopted, with a debt still to pass on.
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

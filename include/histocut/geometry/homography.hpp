@@ -1,9 +1,7 @@
 #pragma once
 
 #include <array>
-#include <optional>
 
-#include "histocut/geometry/least_squares.hpp"
 #include "histocut/geometry/vector.hpp"
 
 namespace histocut {
@@ -52,22 +50,6 @@ struct Homography {
   /// first-order estimate. It is infinite beyond the horizon, where z ≤ 0, and where the map changes lengths
   /// more than two views of a plane plausibly do.
   double squaredError(const Match& match) const;
-};
-
-/// The direct linear transform, on coordinates of about unit size. It fixes z = 1 at `centre`, which any
-/// plane's own points allow.
-class HomographyFit {
- public:
-  explicit HomographyFit(const Match& centre) : centre_(centre) {}
-
-  void add(const Match& match, double weight = 1);
-
-  /// Nothing if the matches leave the map open, as they do on one line.
-  std::optional<Homography> solve() const;
-
- private:
-  Match centre_;
-  LeastSquares<8> equations_;
 };
 
 }  // namespace histocut

@@ -9,7 +9,7 @@
 #include "histocut/energy/costs.hpp"
 #include "histocut/flow/incremental_bfs.hpp"
 
-namespace histocut {
+namespace histocut::detail {
 
 /// The cut of an expansion over a rectangle of a grid, for data and pairwise costs alone. The graph is a few
 /// planes of numbers, so building it vectorises, and so do the first pushes, which settle most of the flow.
@@ -60,4 +60,4 @@ class GridExpansion {
   std::vector<int32_t> sourceSide_;
 };
 
-}  // namespace histocut
+}  // namespace histocut::detail

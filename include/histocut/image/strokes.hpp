@@ -9,6 +9,12 @@
 
 namespace histocut {
 
+/// The values of `marks` and of a stroke's label.
+inline constexpr uint8_t unmarked = 0;
+inline constexpr uint8_t backgroundMark = 1;
+inline constexpr uint8_t objectMark = 2;
+inline constexpr uint8_t hairMark = 3;  ///< For the matte alone: hair or blur is here.
+
 /// Pixel (x, y) covers x to x + 1 and y to y + 1, as on a canvas.
 struct Point {
   double x = 0;
