@@ -5,13 +5,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs, promisify } from 'node:util';
 import { quit, root, run, runTool, step } from './lib/shell.js';
-import {
-  ensureDependencies,
-  ensureStb,
-  installDebianPackages,
-  pythonTools,
-  toolchain,
-} from './lib/toolchain.js';
+import { ensureDependencies, ensureStb, installDebianPackages, linter, toolchain } from './lib/toolchain.js';
 
 const { values, positionals } = parseArgs({ options: { fix: { type: 'boolean' } }, allowPositionals: true });
 const listing = ['ls-files', '-z', '--cached', '--others', '--exclude-standard', '--', ...positionals];
@@ -37,7 +31,9 @@ function flagsFor(file, env) {
     '-idirafter',
     folder,
   ]);
-  if (env.CMAKE_PREFIX_PATH) includes.push('-isystem', join(env.CMAKE_PREFIX_PATH, 'include'));
+  const prefix = String(env.CMAKE_PREFIX_PATH);
+  includes.push('-isystem', join(prefix, 'include'));
+  if (process.platform === 'linux') includes.push(`--gcc-toolchain=${prefix}`);
   return [...common, ...includes, ...(process.arch === 'x64' ? ['-msse4.2', '-mpopcnt'] : [])];
 }
 
@@ -49,7 +45,7 @@ async function tidy(sources, env) {
     for (const [index, file] of waiting) {
       console.error(`[${index + 1}/${sources.length}] ${file}`);
       const args = ['--quiet', file, '--', ...flagsFor(file, env)];
-      await promisify(execFile)('clang-tidy', args, { cwd: root, env }).catch((error) => {
+      await promisify(execFile)(linter('clang-tidy'), args, { cwd: root, env }).catch((error) => {
         console.error(error.stdout || error.message);
         failures++;
       });
@@ -67,15 +63,15 @@ if (scripts.length > 0) {
   runTool('eslint', ['--max-warnings', '0', ...(values.fix ? ['--fix'] : []), ...scripts]);
 }
 if (python.length > 0) {
-  const ruff = join(pythonTools(), 'ruff');
+  const ruff = linter('ruff');
   step('ruff');
   run(ruff, ['format', ...(values.fix ? [] : ['--check']), ...python]);
   run(ruff, ['check', ...(values.fix ? ['--fix'] : []), ...python]);
 }
 if (cpp.length > 0) {
-  const env = toolchain('clang-format', 'clang-tidy', 'em++');
+  const env = toolchain();
   step('clang-format');
-  run('clang-format', [...(values.fix ? ['-i'] : ['--dry-run', '--Werror']), ...cpp], { env });
+  run(linter('clang-format'), [...(values.fix ? ['-i'] : ['--dry-run', '--Werror']), ...cpp], { env });
   ensureStb();
   // The benchmarks compare against this library.
   if (!existsSync('/usr/include/maxflow-3.0')) installDebianPackages('libmaxflow-dev');

@@ -1,7 +1,10 @@
 // npm test                                   every stage but `hosts` and `fuzz`, which are slow
 // npm test -- <stage> [its runner's arguments…]   such as `native '[flow]'` or `package editor`
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { nativeTree } from './lib/cmake.js';
 import { buildPackage } from './lib/package.js';
@@ -16,27 +19,46 @@ const plainTree = () => nativeTree('native', '-DHISTOCUT_TESTS=ON');
 let packageBuild;
 const ensurePackage = () => (packageBuild ??= buildPackage());
 
-/** @param {import('./lib/cmake.js').BuildTree} tree @param {string[]} args */
-function runCatch2({ build, folder, env }, args) {
+/**
+ * Without arguments, the tests are shared out among the cores.
+ * @param {import('./lib/cmake.js').BuildTree} tree @param {string[]} args
+ */
+async function runCatch2({ build, folder, env }, args) {
   build('histocut_tests');
-  run(join(folder, 'tests/native/histocut_tests'), args, { env, stdio: 'inherit' });
+  const program = join(folder, 'tests/native/histocut_tests');
+  const shards = args.length > 0 ? 1 : availableParallelism();
+  const statuses = Array.from({ length: shards }, async (_, index) => {
+    const share =
+      shards > 1
+        ? ['--order=decl', `--shard-count=${shards}`, `--shard-index=${index}`, '--allow-running-no-tests']
+        : [];
+    const [status] = await once(
+      spawn(program, [...share, ...args], { cwd: root, env, stdio: 'inherit' }),
+      'exit',
+    );
+    return status;
+  });
+  if ((await Promise.all(statuses)).some((status) => status !== 0)) quit(`${program} failed`);
 }
 
 /** @type {Record<string, (args: string[]) => void | Promise<void>>} */
 const stages = {
   native(args) {
     step('C++ tests');
-    runCatch2(plainTree(), args);
+    return runCatch2(plainTree(), args);
   },
 
   sanitize(args) {
     step('C++ tests under AddressSanitizer and UndefinedBehaviorSanitizer');
-    runCatch2(nativeTree('sanitize', '-DHISTOCUT_TESTS=ON', ...sanitized), args);
+    return runCatch2(nativeTree('sanitize', '-DHISTOCUT_TESTS=ON', ...sanitized), args);
   },
 
   races(args) {
     step('The tests of threads under ThreadSanitizer');
-    runCatch2(nativeTree('races', '-DHISTOCUT_TESTS=ON', '-DHISTOCUT_RACES=ON', ...quickToBuild), args);
+    return runCatch2(
+      nativeTree('races', '-DHISTOCUT_TESTS=ON', '-DHISTOCUT_RACES=ON', ...quickToBuild),
+      args,
+    );
   },
 
   fuzz(args) {

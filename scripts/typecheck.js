@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, run, runTool, step } from './lib/shell.js';
-import { ensureDependencies, pythonTools } from './lib/toolchain.js';
+import { ensureDependencies, linter } from './lib/toolchain.js';
 
 ensureDependencies();
 step('Checking types');
@@ -12,4 +12,4 @@ emitTypes();
 for (const project of ['scripts', 'web']) {
   if (existsSync(join(root, project, 'tsconfig.json'))) runTool('tsc', ['-p', project, '--noEmit']);
 }
-run(join(pythonTools(), 'mypy'), []);
+run(linter('mypy'), []);

@@ -108,10 +108,10 @@ export async function loadInput(read, [width, height]) {
   };
 }
 
-/** The least milliseconds of as many runs as start within half a second. */
+/** The least milliseconds of as many runs as start within half a second. The first pays for fresh memory, so a second follows unless it took many seconds. */
 export async function bestTime(work) {
   let best = Infinity;
-  for (const first = performance.now(); performance.now() - first < 500;) {
+  for (let runs = 0, first = performance.now(); performance.now() - first < (runs < 2 ? 5000 : 500); runs++) {
     const start = performance.now();
     await work();
     best = Math.min(best, performance.now() - start);

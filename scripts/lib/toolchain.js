@@ -5,7 +5,7 @@ import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { quit, root, run, step, which } from './shell.js';
 
-const condaPackages = ['catch2=3', 'cmake', 'ninja', 'gxx', 'clang-tools=21'];
+const condaPackages = ['catch2=3', 'cmake', 'ninja', 'gxx', 'clangxx=21'];
 // conda-forge has no Emscripten for Linux on Arm.
 const hasEmscripten = process.platform !== 'linux' || process.arch === 'x64';
 const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'histocut/toolchain-1');
@@ -50,7 +50,7 @@ function createEnvironment(conda, folder, packages) {
  * @returns {NodeJS.ProcessEnv}
  */
 export function toolchain(...needed) {
-  const tools = [...(hasEmscripten ? ['em++'] : []), 'g++', 'cmake', 'ninja', 'clang-tidy'];
+  const tools = [...(hasEmscripten ? ['em++'] : []), 'g++', 'cmake', 'ninja'];
   if (!tools.every((tool) => existsSync(join(prefix, 'bin', tool)))) {
     const conda = findConda();
     if (!conda && needed.length > 0 && needed.every((program) => which(program))) return process.env;
@@ -83,18 +83,22 @@ export function wasmToolchain() {
   return isOwn && which('cmake') && which('ninja') ? process.env : toolchain();
 }
 
-const pythonPackages = ['ruff=0.16', 'mypy=2.3', 'numpy=2'];
+// clang-tidy 22 skips the system's headers, which makes it three times as fast. Emscripten needs an older clang.
+const linterPackages = ['clang-tools=22', 'clang=22', 'ruff=0.16', 'mypy=2.3', 'numpy=2'];
 
-/** The folder of ruff and mypy, which are installed on first use. They check train/ without PyTorch. */
-export function pythonTools() {
-  const folder = join(prefix, '../python-1');
-  if (!['ruff', 'mypy'].every((tool) => existsSync(join(folder, 'bin', tool)))) {
+/**
+ * The path of a linter, which is installed on first use. ruff and mypy check train/ without PyTorch.
+ * @param {'clang-format' | 'clang-tidy' | 'mypy' | 'ruff'} name
+ */
+export function linter(name) {
+  const folder = join(prefix, '../linters-1');
+  if (!existsSync(join(folder, 'bin', name))) {
     const conda =
-      findConda() ?? quit('ruff and mypy come from conda-forge: install micromamba, mamba or conda.');
-    step(`Installing ruff and mypy in ${folder}`);
-    createEnvironment(conda, folder, pythonPackages);
+      findConda() ?? quit('The linters come from conda-forge: install micromamba, mamba or conda.');
+    step(`Installing the linters in ${folder}`);
+    createEnvironment(conda, folder, linterPackages);
   }
-  return join(folder, 'bin');
+  return join(folder, 'bin', name);
 }
 
 /**

@@ -176,3 +176,22 @@ TEST_CASE("sweeps offer a label only in its area") {
   }
   CHECK(labelling.population(1) == 25);
 }
+
+TEST_CASE("starting from kept flows changes no move, however much room they have") {
+  for (unsigned seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    Problem problem(seed, 40, 30);
+    // Weak, noisy data costs under strong edges make moves hard enough to be kept.
+    for (Cost& weight : problem.weights) weight += 40;
+    const auto pairwise = pairwiseOf(problem);
+    const auto sweep = [&](size_t room) {
+      Labelling labelling = problem.labelling(pairwise);
+      labelling.keepFlows(room);
+      const Convergence result = expandAll(labelling, problem.labelCount, dataOf(problem), {});
+      return std::pair(result.trace, labelling.labels());
+    };
+    const auto cold = sweep(0);
+    REQUIRE(sweep(30'000) == cold);
+    REQUIRE(sweep(1 << 24) == cold);
+  }
+}

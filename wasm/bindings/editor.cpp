@@ -6,6 +6,8 @@
 
 #include "bridge/cut_options.hpp"
 
+#include "histocut/image/runs.hpp"
+
 namespace histocut::wasm {
 namespace {
 
@@ -125,7 +127,7 @@ Reply describe(const Editing& editor, const EditResult& result) {
 Reply openEditor(const Request& request, const ProgressCallback& onProgress) {
   const Editing& editor = open(request, onProgress);
   onProgress(1);
-  return describe(editor, {editor.outcome(), boundsOf(editor.pixels())});
+  return describe(editor, {editor.outcome(), detail::boundsOf(editor.pixels())});
 }
 
 /// Null if the editor is not here and the request has no `setup`.

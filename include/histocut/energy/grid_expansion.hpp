@@ -20,6 +20,11 @@ class GridExpansion {
   void build(const SiteGraph& graph, const BasicPairwise<C>& pairwise, std::span<const Label> labels,
              std::span<const C> presentCosts, Label alpha, const Rect& area, std::span<const C> costs);
 
+  /// From now on, a hard move's flow is kept while there is room, and the next move of its label over the
+  /// same area starts from it (Alahari, Kohli and Torr 2008). Few labels change between late sweeps, so
+  /// little is left to do.
+  void keepFlows(size_t bytes) { room_ = bytes / sizeof(C); }
+
   /// A pixel's node, which counts along the rows of the area.
   int nodeAt(int x, int y) const { return (y - area_.top + margin()) * stride_ + x - area_.left + 1; }
   int columnOf(int node) const { return area_.left - 1 + node % stride_; }
@@ -37,16 +42,25 @@ class GridExpansion {
  private:
   struct Network;
 
+  /// The forward residuals that a move left.
+  struct KeptFlow {
+    Rect area;
+    std::vector<C> residuals;
+  };
+
   int margin() const { return 2 * reach_ + 1; }
   int stepOf(int direction) const { return shape_.step(direction).dy * stride_ + shape_.step(direction).dx; }
   C* forward(int direction) { return residual_.data() + 2 * direction * nodeCount_; }
   C* backward(int direction) { return forward(direction) + nodeCount_; }
+  void keepFlow();
+  bool restoreFlow();
   int evenOutExcess();
   std::span<const int32_t> pushAndRelabel();
 
   // The nodes are the area, a rim of one step whose deficits are too deep to fill, and above and below that
   // rows without arcs, so that no bounds are checked.
   Rect area_;
+  Label alpha_ = 0;
   GridShape shape_;
   int reach_ = 1;  ///< The rows that an edge can span: one, or a slice.
   int stride_ = 0;
@@ -58,6 +72,8 @@ class GridExpansion {
   std::vector<C> rows_;
   IncrementalBfs search_;
   std::vector<int32_t> sourceSide_;
+  std::vector<KeptFlow> kept_;  ///< For each label.
+  size_t room_ = 0;             ///< For so many more residuals.
 };
 
 }  // namespace histocut::detail

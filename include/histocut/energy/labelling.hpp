@@ -57,6 +57,10 @@ class BasicLabelling {
   /// What it costs to use a label at all: 0 until set, and never negative.
   void setLabelCost(Label label, int64_t cost) { counts_.setLabelCost(label, cost); }
 
+  /// Lets expansions on a grid keep their flows from sweep to sweep, in at most this much memory. It saves
+  /// time on hard problems, and changes no result.
+  void keepFlows(size_t bytes) { grid_.keepFlows(bytes); }
+
   /// α-expansion: each site of `area` keeps its label or takes `alpha`. `costs` are alpha's data costs there,
   /// row by row, and may be `forbidden`. Returns how far the energy fell. On a grid this is the fast form.
   int64_t expand(Label alpha, const Rect& area, std::span<const C> costs, Search search = Search::Exact);

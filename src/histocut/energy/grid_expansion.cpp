@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 
 #include "histocut/energy/binary_energy.hpp"
 #include "histocut/flow/min_cut.hpp"
@@ -72,6 +73,13 @@ void evenAcrossRows(int count, C* __restrict upper, C* __restrict lower, C* __re
   }
 }
 
+/// Moves flow along each edge until its forward residual is as near to `wanted` as it can be.
+template <typename C>
+void pushTowards(int count, const C* __restrict wanted, C* __restrict forward, C* __restrict backward,
+                 C* __restrict flows) {
+  for (int i = 0; i < count; ++i) flows[i] = push<C>(forward[i] - wanted[i], forward[i], backward[i]);
+}
+
 }  // namespace
 
 template <typename C>
@@ -105,6 +113,7 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
                              const Rect& area, std::span<const C> costs) {
   const int width = area.width();
   area_ = area;
+  alpha_ = alpha;
   shape_ = graph.shape();
   directions_ = graph.directions();
   reach_ = shape_.step(directions_ - 1).dy;
@@ -169,6 +178,37 @@ void GridExpansion<C>::build(const SiteGraph& graph, const BasicPairwise<C>& pai
   }
 }
 
+template <typename C>
+void GridExpansion<C>::keepFlow() {
+  if (room_ == 0 && kept_.empty()) return;
+  growTo(kept_, alpha_ + 1);
+  auto& [area, residuals] = kept_[alpha_];
+  const size_t size = static_cast<size_t>(directions_) * nodeCount_;
+  if (size > residuals.size() + room_) return;
+  room_ = room_ + residuals.size() - size;
+  area = area_;
+  residuals.resize(size);
+  for (int direction = 0; direction < directions_; ++direction)
+    std::copy_n(forward(direction), nodeCount_, residuals.data() + direction * nodeCount_);
+}
+
+/// Returns whether there was one to restore.
+template <typename C>
+bool GridExpansion<C>::restoreFlow() {
+  if (alpha_ >= std::ssize(kept_) || kept_[alpha_].area != area_) return false;
+  for (int y = area_.top - reach_; y < area_.bottom; ++y) {
+    const int node = nodeAt(area_.left - 1, y);
+    for (int direction = 0; direction < directions_; ++direction) {
+      const C* const wanted = kept_[alpha_].residuals.data() + direction * nodeCount_ + node;
+      pushTowards(stride_, wanted, forward(direction) + node, backward(direction) + node, rows_.data());
+      subtractRow(stride_, excess_.data() + node, rows_.data());
+      C* const heads = excess_.data() + node + stepOf(direction);
+      std::transform(heads, heads + stride_, rows_.data(), heads, std::plus());
+    }
+  }
+  return true;
+}
+
 /// One pass that moves each pair of neighbours towards equal excess; any flow is a valid start. Where
 /// excesses and deficits are mixed, as noisy data costs make them, a few passes leave one sign, and nothing
 /// to search for. Returns roughly how many excesses are left.
@@ -189,17 +229,23 @@ int GridExpansion<C>::evenOutExcess() {
 
 template <typename C>
 std::span<const int32_t> GridExpansion<C>::solve() {
-  // A pass costs about as much as searching from a few nodes in a hundred.
+  const bool isWarm = !solved_ && restoreFlow();
   int positive = 0;
-  for (int pass = 0, before = nodeCount_; pass < 10 && !solved_; ++pass) {
+  if (isWarm)
+    positive = std::count_if(&excess_[0], &excess_[0] + nodeCount_, [](C excess) { return excess > 0; });
+  // A pass costs about as much as searching from a few nodes in a hundred.
+  const bool needsPasses = !solved_ && (!isWarm || positive > nodeCount_ / 64);
+  int passes = 0;
+  for (int before = isWarm ? positive : nodeCount_; needsPasses && passes < 10; before = positive) {
     positive = evenOutExcess();
+    ++passes;
     if (positive < nodeCount_ / 16 && before - positive < nodeCount_ / 100) break;
-    before = positive;
   }
   solved_ = true;
   // Where both signs are still common, so much flow is left that searching for it path by path is slower.
   const bool isMixed = std::min(positive, nodeCount_ - positive) > nodeCount_ / 8 + 1024;
   const auto side = isMixed ? std::nullopt : search_.solve(Network(*this), nodeCount_, nodeCount_ / 2);
+  if (isWarm || passes > 3) keepFlow();
   return side ? *side : pushAndRelabel();
 }
 

@@ -17,6 +17,7 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
 constexpr int maxProvenSites = 16'384;
+constexpr size_t mostKeptFlowBytes = 256 << 20;
 
 int exponentOf(double value) {
   return static_cast<int>(std::bit_cast<uint64_t>(value) >> 52) - 1022;
@@ -110,6 +111,7 @@ class RoundedModel {
     };
     const bool expanding = result.method == MinimizeMethod::Expansion;
     BasicLabelling<C> labelling = cheapestLabelling(graph, pairwise, labelCount, data, expanding ? 3 : 1);
+    labelling.keepFlows(mostKeptFlowBytes);
     if (const auto& initial = options.initial) {
       for (Site site = 0; site < graph.siteCount(); ++site) {
         const auto label = static_cast<Label>((*initial)[site]);

@@ -164,7 +164,7 @@ void solveIn(const GridGraph& graph, Rounding rounding, Team& team, Progress pro
   if (graph.reverseCapacity) solver.balanceFlows(team);
   solver.start(team);
   const bool fitsList = shape.nodeCount() <= maxCutEdges / directions;
-  if (solver.maximiseFromLesserSide(team, progress.part(0, 0.8), fitsList)) {
+  if (solver.maximiseFlow(team, progress.part(0, 0.8), fitsList)) {
     solver.writeSourceSide(team, 1, side);
     return;
   }

@@ -38,12 +38,13 @@ bool TileSearch::relabel(Team& team, Refresh refresh) {
   return queueLiveExcess();
 }
 
-bool TileSearch::isMostlyExcess(Team& team, Refresh refresh) {
+int64_t TileSearch::excessBalance(Team& team, Refresh refresh) {
+  if (!frame_.hubs.empty()) tiles_.hubLinks.resize(search_.size());
   team.forEachRow(frame_.width * lanes, frame_.tileRows, [&](int row) { refresh(tiles_, row); });
-  int balance = 0;
+  int64_t balance = 0;
   for (const Tiles::Nodes& tile : tiles_.nodes)
     balance += std::popcount(tile.excess & tile.free) - std::popcount(tile.deficit & tile.free);
-  return balance > 0;
+  return balance;
 }
 
 void TileSearch::writeSourceSide(Team& team, Refresh refresh, uint8_t mark, uint8_t* side) {
@@ -72,7 +73,6 @@ void TileSearch::writeSourceSide(Team& team, Refresh refresh, uint8_t mark, uint
 /// Makes the deficits the first level. With a `side` of −1, those are the hubs that have excess.
 void TileSearch::start(Team& team, Refresh refresh, int side) {
   const int stride = frame_.stride;
-  if (!frame_.hubs.empty()) tiles_.hubLinks.resize(search_.size());
   team.forEachRow(frame_.width * lanes, frame_.tileRows, [&](int row) {
     const int firstBlock = frame_.firstBlockOf(row);
     refresh(tiles_, row);

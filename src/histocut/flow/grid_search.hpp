@@ -45,8 +45,8 @@ class TileSearch {
   /// none does, the flow is maximal.
   bool relabel(Team& team, Refresh refresh);
 
-  /// Whether more pixels have excess than have a deficit.
-  bool isMostlyExcess(Team& team, Refresh refresh);
+  /// How many more pixels have excess than have a deficit. It comes before any search.
+  int64_t excessBalance(Team& team, Refresh refresh);
 
   /// The tiles that the last search visited, each as often as it did so.
   int64_t visits() const { return visits_; }

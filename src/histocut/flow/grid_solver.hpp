@@ -43,7 +43,7 @@ struct Kernels {
 /// Rows are counted through all slices, and different threads may set different rows. The values of a row
 /// fill whole blocks, with 0 beyond the grid and on the edges that leave it.
 ///
-/// A solve is `start`, one of the two ways to maximise the flow, and `writeSourceSide`.
+/// A solve is `start`, `maximiseFlow` and `writeSourceSide`.
 template <typename Value>
 class Solver {
  public:
@@ -94,30 +94,18 @@ class Solver {
     std::ranges::fill(network_.touched, 1);
   }
 
-  /// Relabels and pushes by turns, until no excess can reach a deficit.
+  /// Moves the excesses, or the deficits if those are rarer, so that less is moved in vain. A hub counts for
+  /// as many pixels as it could fill.
   ///
   /// Flows merge only where they ride a sweep, so on a path that keeps turning they can take quadratic time.
   /// Rounds of pushes with hardly a raise are the sign of that. With `mayGiveUp`, it returns false after a
   /// few.
   bool maximiseFlow(Team& team, const Progress& progress, bool mayGiveUp = false) {
-    const auto ofChunks = [&](const ChunkRange& range) { return kernels_.dischargeChunks(network_, range); };
-    const auto ofHub = [&](Hub& hub, Height& height) { return kernels_.dischargeHub(network_, hub, height); };
-    for (int round = 0, patience = 12; search_.relabel(team, refresher(false)); ++round) {
-      progress.report(round / (round + 8.0));
-      const Work work = sweeps_.run(team, search_.visits(), {ofChunks, ofHub});
-      if (mayGiveUp && work.visits > 256 * work.raises + network_.blockCount() && --patience == 0)
-        return false;
-    }
-    return true;
-  }
-
-  /// The same for a grid without hubs. If deficits are rarer than excesses, they are the ones that move, so
-  /// that less is moved in vain.
-  bool maximiseFromLesserSide(Team& team, const Progress& progress, bool mayGiveUp) {
-    const bool swaps = search_.isMostlyExcess(team, refresher(false));
-    if (swaps) swapSides(team);
-    const bool isMaximal = maximiseFlow(team, progress, mayGiveUp);
-    if (swaps) swapSides(team);
+    int64_t balance = search_.excessBalance(team, refresher(false));
+    for (const Hub& hub : network_.hubs) balance += hub.excess / std::max<int64_t>(network_.hubLink, 1);
+    if (balance > 0) swapSides(team);
+    const bool isMaximal = pushAndRelabel(team, progress, mayGiveUp);
+    if (balance > 0) swapSides(team);
     return isMaximal;
   }
 
@@ -134,6 +122,19 @@ class Solver {
     return [this, swapsSides](Tiles& tiles, int tileRow) {
       kernels_.refresh(network_, tiles, tileRow, swapsSides);
     };
+  }
+
+  /// Relabels and pushes by turns, until no excess can reach a deficit.
+  bool pushAndRelabel(Team& team, const Progress& progress, bool mayGiveUp) {
+    const auto ofChunks = [&](const ChunkRange& range) { return kernels_.dischargeChunks(network_, range); };
+    const auto ofHub = [&](Hub& hub, Height& height) { return kernels_.dischargeHub(network_, hub, height); };
+    for (int round = 0, patience = 12; search_.relabel(team, refresher(false)); ++round) {
+      progress.report(round / (round + 8.0));
+      const Work work = sweeps_.run(team, search_.visits(), {ofChunks, ofHub});
+      if (mayGiveUp && work.visits > 256 * work.raises + network_.blockCount() && --patience == 0)
+        return false;
+    }
+    return true;
   }
 
   void setRow(int row, int plane, const Value* values) {
@@ -189,7 +190,9 @@ class Solver {
       // The terminal follows the flows.
       for (Vector& value : std::span(&network_.flow(block, 0), network_.directions + 1))
         value = Vector{} - value;
+      if (!network_.hubs.empty()) network_.hubFlows[block] = Vector{} - network_.hubFlows[block];
     });
+    for (Hub& hub : network_.hubs) hub.excess = -hub.excess;
     std::ranges::fill(network_.touched, 1);
   }
 
