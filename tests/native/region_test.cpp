@@ -4,6 +4,7 @@
 
 #include "histocut/cutout/cutout.hpp"
 #include "histocut/region/level_cut.hpp"
+#include "histocut/region/minimise.hpp"
 #include "painted_scene.hpp"
 
 using namespace histocut;
@@ -74,6 +75,21 @@ TEST_CASE("no step raises the energy, and the changed cells account for each fal
     }
     CHECK(last < first - 100);
   }
+}
+
+TEST_CASE("a box far larger than the network's last view is cut only within that view", "[region]") {
+  Team team(1);
+  const PaintedScene scene(1200, 900, {disc(2, 600, 400, 30)});
+  const Pyramid pyramid(scene.image, team);
+  const LabelMarks marks{Plane<uint8_t>()};
+  const Rect view{540, 340, 660, 460};
+  Cue cue = findCue({pyramid, marks, objectMark, view.grown(-20)}, team, {});
+  cue.allowedAreas = {pyramid.bounds()};
+  const Region found = cutAroundCue(RegionEnergy(pyramid, cue, {}), {pyramid, marks}, nullptr, team, {});
+  CHECK(view.grown(cellSize).contains(found.area));
+  Mask mask(1200, 900);
+  mask.paste(found.mask, found.area.left, found.area.top);
+  CHECK(scene.wrong(mask) < 20);
 }
 
 TEST_CASE("the Potts term is the boundary's length", "[region]") {

@@ -17,7 +17,7 @@ export interface Prior {
 export interface CutWeights {
   /** The weight of the boundary's length. */
   smoothness?: number | undefined;
-  /** The weight of the overlap between the colour histograms of object and background. */
+  /** The weight of the term that separates the object's colours from the background's. */
   histogramWeight?: number | undefined;
   /** The weight of the terms that come from the network, the box, the marks and the prior. */
   dataWeight?: number | undefined;

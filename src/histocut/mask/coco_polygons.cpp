@@ -6,9 +6,13 @@
 #include <tuple>
 
 #include "histocut/core/error.hpp"
+#include "histocut/core/order.hpp"
 #include "histocut/mask/limits.hpp"
 
 namespace histocut {
+
+using namespace detail;
+
 namespace {
 
 /// Runs leftwards from a hole's leftmost corner to the first edge of another ring.
@@ -19,8 +23,17 @@ struct Bridge {
   int ring = 0;
   int edge = 0;  ///< The edge from this corner of `ring` to the next.
   double x = -1;
-  double along = 0;  ///< How far along the edge it lands.
+  int along = 0;  ///< How many rows along the edge it lands.
 };
+
+/// Keeps the order of equals, so sorting by the lesser rank and then by the greater sorts by both.
+void sortBy(std::vector<Bridge>& bridges, int (*rankOf)(const Bridge&)) {
+  std::vector<uint64_t> keys(bridges.size());
+  for (size_t i = 0; i < keys.size(); ++i) keys[i] = sortKey(rankOf(bridges[i]), i);
+  sortRising(keys);
+  const std::vector<Bridge> unsorted = bridges;
+  for (size_t i = 0; i < keys.size(); ++i) bridges[i] = unsorted[indexOfKey(keys[i])];
+}
 
 const Ring& ringOf(const Polygon& polygon, int ring) {
   return ring == 0 ? polygon.outer : polygon.holes[ring - 1];
@@ -38,7 +51,8 @@ std::vector<Bridge> findBridges(const Polygon& polygon) {
   }
   const auto place = [](const Bridge& bridge) { return Point{1.0 * bridge.start.x, 1.0 * bridge.start.y}; };
   const auto precedes = [](Point a, Point b) { return std::tie(a.y, a.x) < std::tie(b.y, b.x); };
-  std::ranges::stable_sort(bridges, precedes, place);
+  sortBy(bridges, [](const Bridge& bridge) { return bridge.start.x; });
+  sortBy(bridges, [](const Bridge& bridge) { return bridge.start.y; });
 
   for (int ring = 0; ring < std::ssize(leftmost); ++ring) {
     const Ring& corners = ringOf(polygon, ring);
@@ -46,8 +60,8 @@ std::vector<Bridge> findBridges(const Polygon& polygon) {
       const Corner from = corners[edge];
       const Corner to = corners[(edge + 1) % corners.size()];
       for (int y = std::min(from.y, to.y); y <= std::max(from.y, to.y) && from.y != to.y; ++y) {
-        const double along = 1.0 * (y - from.y) / (to.y - from.y);
-        const double x = from.x + along * (to.x - from.x);
+        const int along = std::abs(y - from.y);
+        const double x = from.x + 1.0 * (y - from.y) / (to.y - from.y) * (to.x - from.x);
         // Only the nearest bridges to the right can land here, since their holes shield the others.
         const auto nearest = std::ranges::lower_bound(
             bridges, Point{std::max(x, leftmost[ring] + 0.5), 1.0 * y}, precedes, place);
@@ -58,7 +72,9 @@ std::vector<Bridge> findBridges(const Polygon& polygon) {
       }
     }
   }
-  std::ranges::stable_sort(bridges, {}, [](const Bridge& b) { return std::tuple(b.ring, b.edge, b.along); });
+  sortBy(bridges, [](const Bridge& bridge) { return bridge.along; });
+  sortBy(bridges, [](const Bridge& bridge) { return bridge.edge; });
+  sortBy(bridges, [](const Bridge& bridge) { return bridge.ring; });
   return bridges;
 }
 
@@ -154,12 +170,12 @@ Mask fromPolygons(std::span<const std::vector<Path>> shapes, int width, int heig
   requireSize("the size", width, height, maxMaskPixels);
   requireShapes(shapes, height);
   Mask mask(width, height);
-  std::vector<int64_t> crossings;
-  const int64_t stride = width + 1;
+  std::vector<uint64_t> crossings;
+  const uint64_t stride = width + 1;
   for (const std::vector<Path>& shape : shapes) {
     crossings.clear();
     forEachRowCrossing(shape, mask, [&](int y, int x) { crossings.push_back(y * stride + x); });
-    std::ranges::sort(crossings);
+    sortRising(crossings);
     for (size_t i = 0; i < crossings.size(); i += 2) {
       const auto y = static_cast<int>(crossings[i] / stride);
       std::fill(mask.row(y) + crossings[i] % stride, mask.row(y) + crossings[i + 1] % stride, 255);

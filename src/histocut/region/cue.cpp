@@ -46,15 +46,17 @@ Mask objectMarksIn(const ScaledMap& view, const Hints& hints) {
   return dilated(whereMarked(marks, objectMark), 1);
 }
 
-/// Rules out the pieces of the object that hold no seed.
+/// Rules out the pieces of the object that hold no seed, with the doubtful fringe around them.
 void keepPieces(ScaledMap& logOdds, const Mask& seeds) {
-  const Mask found = above(logOdds.values);
-  Mask kept = found;
+  Mask dropped = above(logOdds.values);
+  Mask kept = dropped;
   keepPiecesTouching(kept, seeds);
-  if (kept == found) return;
-  const Mask near = dilated(kept, 2);
-  for (size_t i = 0; i < near.data.size(); ++i) {
-    if (near.data[i] == 0 || found.data[i] != kept.data[i]) logOdds.values.data[i] = ruledOut;
+  if (kept == dropped) return;
+  std::ranges::transform(dropped.data, kept.data, dropped.data.begin(), std::bit_xor());
+  const Mask nearDropped = dilated(dropped, 4);
+  const Mask nearKept = dilated(kept, 2);
+  for (size_t i = 0; i < kept.data.size(); ++i) {
+    if (dropped.data[i] != 0 || nearDropped.data[i] > nearKept.data[i]) logOdds.values.data[i] = ruledOut;
   }
 }
 

@@ -31,7 +31,7 @@ const words = new Map([...standIns].map(([word, standIn]) => [standIn, word]));
 /** Replaces words or stand-ins, but not within strings. */
 function swapped(text: string, table: Map<string, string>): string {
   return text.replace(
-    /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|0e-0000\d/g,
+    /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\w.+-])(?:NaN|-?Infinity|0e-0000\d)(?![\w.])/g,
     (token) => table.get(token) ?? token,
   );
 }
@@ -54,10 +54,16 @@ export function jsonOf(value: unknown, indent?: number): string {
   return swapped(stringify(value, null, indent, [verbatim]) ?? '', words);
 }
 
+const isSpelled = (value: unknown) =>
+  value instanceof Verbatim || typeof value === 'string' || typeof value === 'number';
+
+/** A name or an id as a text, whatever a file holds in its place. */
+export const textOf = (value: unknown): string =>
+  isSpelled(value) ? String(value) : jsonOf(value) || 'missing';
+
 /** NaN for all but a number, or a text that is one. */
 export function numberOf(value: unknown): number {
-  const isSpelled = value instanceof Verbatim || typeof value === 'string' || typeof value === 'number';
-  return isSpelled ? Number(String(value).trim() || NaN) : NaN;
+  return isSpelled(value) ? Number(String(value).trim() || NaN) : NaN;
 }
 
 export const isEntry = (value: unknown): value is Entry => Object(value) === value && !Array.isArray(value);

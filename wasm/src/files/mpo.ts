@@ -36,7 +36,7 @@ function findViews(file: DataView): number[] {
 /**
  * The first two views in a 3D camera's MPO file, each a JPEG file. Other files give nothing, even the JPEG files
  * that hold a preview or a gain map in the same way.
- * @throws RangeError if the file ends before its second view.
+ * @throws RangeError if the index does not lead to a second view.
  */
 export function splitMpo(
   bytes: Uint8Array<ArrayBuffer>,
@@ -49,8 +49,10 @@ export function splitMpo(
     return undefined;
   }
   // The sizes in the index are often out of date, so each view runs to the start of the next.
-  const [first, second, third] = starts;
+  const [first = 0, second, third = Infinity] = starts;
   if (second === undefined) return undefined;
   if (second >= bytes.length) throw new RangeError('the MPO file ends before its second view');
+  if (second <= first || second >= third)
+    throw new RangeError('the MPO file has a damaged index of its views');
   return [bytes.subarray(first, second), bytes.subarray(second, third)];
 }

@@ -5,7 +5,7 @@ import type { Invocation } from '../arguments.js';
 import { boxFrom } from '../box.js';
 import { type Job, UsageError, invalid } from '../command.js';
 import { formatOf, statOf } from '../outputs.js';
-import { type Entry, entriesIn, isEntry, jsonOf, numberOf, parseJson, readText } from '../text.js';
+import { type Entry, entriesIn, isEntry, jsonOf, numberOf, parseJson, readText, textOf } from '../text.js';
 import { findPhotos } from './coco-paths.js';
 import type { Target } from './cut-boxes.js';
 import { pairsOf } from './shapes.js';
@@ -66,7 +66,7 @@ function earlierWork(output: string, run: string): Entry | undefined {
 /** Label Studio gives a photo's size as stored, and its boxes as shown. */
 const isFromLabelStudio = ({ info }: Entry, { file_name: name }: Entry) =>
   (isEntry(info) && info.contributor === 'Label Studio') ||
-  /label-studio|[/\\]data[/\\](upload|local-files)[/\\]/.test(String(name));
+  /label-studio|[/\\]data[/\\](upload|local-files)[/\\]/.test(textOf(name));
 
 export function planCoco({
   operands,
@@ -97,7 +97,7 @@ export function planCoco({
   const unfinished = (earlier?.[unfinishedKey] as Unfinished | undefined) ?? { run, done: [] };
   const paths = findPhotos(
     folder,
-    images.map(({ file_name: name }) => String(name)),
+    images.map(({ file_name: name }) => textOf(name)),
   );
   const plan: CocoPlan = {
     source,
@@ -110,24 +110,27 @@ export function planCoco({
     drawn: 0,
   };
 
-  const byImage = new Map(images.map(({ id }) => [String(id), [] as Entry[]]));
+  const byImage = new Map(images.map(({ id }) => [textOf(id), [] as Entry[]]));
   if (byImage.size < images.length) throw invalid(`${source} has two images with the same id`);
   // A crowd's box holds many objects.
-  for (const annotation of all.filter(({ iscrowd }) => !Number(iscrowd))) {
-    const own = byImage.get(String(annotation.image_id));
+  for (const annotation of all.filter(({ iscrowd }) => iscrowd !== true && !numberOf(iscrowd))) {
+    const own = byImage.get(textOf(annotation.image_id));
     if (own) own.push(annotation);
-    else plan.faults.push(`annotation ${annotation.id}: no image has the id ${annotation.image_id}`);
+    else
+      plan.faults.push(
+        `annotation ${textOf(annotation.id)}: no image has the id ${textOf(annotation.image_id)}`,
+      );
   }
   const done = new Set(unfinished.done);
   for (const [place, image] of images.entries()) {
     const wanted = new Map<Entry, Target>();
-    for (const annotation of done.has(place) ? [] : (byImage.get(String(image.id)) ?? [])) {
+    for (const annotation of done.has(place) ? [] : (byImage.get(textOf(image.id)) ?? [])) {
       const target = targetOf(annotation);
       if (!settings.replace && isDrawn(annotation)) plan.drawn++;
       else if (target) wanted.set(annotation, target);
       else
         plan.faults.push(
-          `annotation ${annotation.id}: bbox is ${jsonOf(annotation.bbox) || 'missing'}; it must be [x, y, width, height]`,
+          `annotation ${textOf(annotation.id)}: bbox is ${jsonOf(annotation.bbox) || 'missing'}; it must be [x, y, width, height]`,
         );
     }
     if (wanted.size === 0) continue;

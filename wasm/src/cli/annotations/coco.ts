@@ -6,7 +6,7 @@ import { runJobs } from '../jobs.js';
 import { guardOutputs, statOf, writeAtomically } from '../outputs.js';
 import { checkInputs } from '../preflight.js';
 import { Report } from '../report.js';
-import { jsonOf, numberOf } from '../text.js';
+import { jsonOf, numberOf, textOf } from '../text.js';
 import type { BoxResult } from './coco-photo.js';
 import { planCoco, unfinishedKey } from './coco-plan.js';
 
@@ -52,10 +52,11 @@ export async function convertCoco(invocation: Invocation): Promise<number> {
     const results = boxes as BoxResult[];
     const annotations = planned.annotations.map((annotation, index) => {
       const result = results[index];
-      if ('error' in result) report.fail(job.files.input, `annotation ${annotation.id}: ${result.error}`);
+      if ('error' in result)
+        report.fail(job.files.input, `annotation ${textOf(annotation.id)}: ${result.error}`);
       else Object.assign(annotation, result);
       return {
-        id: typeof annotation.id === 'object' ? String(annotation.id) : annotation.id,
+        id: typeof annotation.id === 'object' ? textOf(annotation.id) : annotation.id,
         ...result,
         segmentation: undefined,
       };

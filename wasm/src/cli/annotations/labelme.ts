@@ -1,10 +1,20 @@
 // labelme's JSON. The pieces of one object are shapes with one label and one `group_id`.
 import { invalid } from '../command.js';
 import type { Size } from '../orientation.js';
-import { type Entry, entriesIn, jsonOf, numberOf, parseJson, readText } from '../text.js';
+import { type Entry, entriesIn, jsonOf, numberOf, parseJson, readText, textOf } from '../text.js';
 import type { Shape, Sheet } from './shapes.js';
 
-const kinds = ['polygon', 'rectangle', 'oriented_rectangle', 'circle', 'line', 'linestrip', 'point', 'points', 'mask'];
+const kinds = [
+  'polygon',
+  'rectangle',
+  'oriented_rectangle',
+  'circle',
+  'line',
+  'linestrip',
+  'point',
+  'points',
+  'mask',
+];
 
 export function readLabelme(path: string): Sheet {
   const original = parseJson(path, readText(path)) as Entry;
@@ -14,8 +24,9 @@ export function readLabelme(path: string): Sheet {
       : [];
     if (typeof entry.label !== 'string' || points.length === 0 || !points.flat().every(Number.isFinite))
       throw invalid(`${path}: shape ${index + 1} needs a "label", and "points" that are [x, y]`);
-    const kind = String(entry.shape_type ?? 'polygon');
-    if (!kinds.includes(kind)) throw invalid(`${path}: shape ${index + 1} is a '${kind}'; it must be one of ${kinds.join(', ')}`);
+    const kind = textOf(entry.shape_type ?? 'polygon');
+    if (!kinds.includes(kind))
+      throw invalid(`${path}: shape ${index + 1} is a '${kind}'; it must be one of ${kinds.join(', ')}`);
     return {
       label: entry.label,
       kind,
@@ -35,7 +46,7 @@ export function grouped(shapes: Shape[]): Shape[] {
   const groups = new Map<unknown, Shape>();
   for (const shape of shapes) {
     const group = shape.kind === 'polygon' ? shape.original?.group_id : null;
-    const key = group === null || group === undefined ? shape : `${group} ${shape.label}`;
+    const key = group === null || group === undefined ? shape : `${textOf(group)} ${shape.label}`;
     groups.set(key, { ...shape, pieces: [...(groups.get(key)?.pieces ?? []), ...shape.pieces] });
   }
   return [...groups.values()];

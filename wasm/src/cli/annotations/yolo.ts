@@ -1,4 +1,5 @@
 // YOLO's text: a line for each object, with its class and then fractions of the upright photo.
+import { boxAround, cornersOf } from '../box.js';
 import { invalid } from '../command.js';
 import type { Size } from '../orientation.js';
 import { readText } from '../text.js';
@@ -62,7 +63,7 @@ export function yoloText(shapes: Shape[], { width, height }: Size, classes: stri
   const lines = shapes.map(({ label, kind, pieces }) => {
     if (kind !== 'polygon' && kind !== 'rectangle')
       throw invalid(`it has a ${kind} of '${label}', and YOLO holds only polygons`);
-    const [[left, top], [right, bottom]] = pieces[0];
+    const [[left, top], [right, bottom]] = cornersOf(boxAround(pieces[0]));
     const ring =
       kind === 'polygon'
         ? pieces.reduce(bridged)
@@ -72,6 +73,7 @@ export function yoloText(shapes: Shape[], { width, height }: Size, classes: stri
             [right, bottom],
             [left, bottom],
           ];
+    if (ring.length < 3) throw invalid(`it has a polygon of '${label}' with fewer than three points`);
     const number = classes ? classes.indexOf(label.normalize()) : /^\d+$/.test(label) ? Number(label) : -1;
     if (number < 0)
       throw invalid(
