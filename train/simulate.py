@@ -13,7 +13,7 @@ from dataset import UNSCORED, PackedSet, Photo
 from features import BACKGROUND_MARK, OBJECT_MARK, Question
 from guesses import mistaken, rough_prior, softened
 from strokes import add_marks, correct, scribble, trimap
-from views import View, closer_area, first_area, mapped, moved
+from views import View, close_shot, closer_area, first_area, mapped, moved
 
 # How often each kind of input is drawn. "subject" is no input at all, which needs a photo with a subject.
 # "surroundings" is strokes that ask for all but the object, as a label for sky or grass does.
@@ -71,6 +71,8 @@ class Simulator:
         photo = source[random.randrange(len(source))]
         if chance(0.5):
             photo = photo.mirrored()
+        if source.subjects and chance(0.07):
+            photo = close_shot(photo, *choose_target(photo, True))
         kinds = [kind for kind in INPUTS if source.subjects or kind != "subject"]
         kind = random.choices(kinds, [INPUTS[kind] for kind in kinds])[0]
         everything = kind == "subject" or chance(

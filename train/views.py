@@ -78,6 +78,17 @@ def grown(area: Rect, low: float, high: float, photo: Photo) -> Rect:
     )
 
 
+def close_shot(photo: Photo, subject: Flags, bounds: Rect) -> Photo:
+    """The photo as if it were taken from so near that its subject runs out of the frame."""
+    left, top, right, bottom = grown(bounds, -0.3, 0.15, photo)
+    if min(right - left, bottom - top) < 64 or subject[top:bottom, left:right].mean() < 0.35:
+        return photo
+    rgb, labels = (plane[top:bottom, left:right].copy() for plane in (photo.rgb, photo.labels))
+    regions = ((number, labels == number) for number, _ in photo.objects)
+    objects = [(number, bounds_of(region)) for number, region in regions if region.mean() > 0.02]
+    return Photo(rgb, labels, objects) if objects else photo
+
+
 def hull(areas: list[Rect]) -> Rect:
     lefts, tops, rights, bottoms = zip(*areas, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)

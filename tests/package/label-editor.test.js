@@ -24,6 +24,14 @@ const boxOf = (label) => ({ label, x: 100 * label - 92, y: 18, width: 84, height
 const only = (labels, label) => labels.map((value) => Number(value === label));
 
 describe.each(entries)('%s', (_, { createLabelEditor, segment }) => {
+  test('label 0 is the background, whichever label that has', async () => {
+    const editor = await createLabelEditor(image, { background: 5, boxes: [boxOf(1), boxOf(2)] });
+    await editor.paint(click(0, ...centre(1), 4));
+    await editor.addStroke(click(0, ...centre(2), 4));
+    expect([1, 2].map((label) => editor.labels[60 * width + centre(label)[0]])).toEqual([5, 5]);
+    expect(editor.labels).not.toContain(0);
+  });
+
   test('boxes and strokes add objects, and each leaves the others alone', async () => {
     const editor = await createLabelEditor(image);
     expect(area(editor.labels)).toBe(0);

@@ -1,3 +1,4 @@
+import * as direct from 'histocut';
 import { describe, expect, test } from 'vitest';
 import { randomBytes } from './scenes.js';
 import { cutValue, edgesOf, energyOf, near, times } from './solver-energies.js';
@@ -124,4 +125,19 @@ describe.each(entries)('%s', (_, { minCut, minimize }) => {
     await expect(aborted).rejects.toMatchObject({ name: 'AbortError' });
     expect(await minCut(noisy)).toEqual(result);
   });
+});
+
+test.each([
+  [1, 30_000],
+  [30_000, 1],
+])('long flows along a grid of %i×%i give the labels of the same chain as a list', async (width, height) => {
+  const sites = width * height;
+  const unary = Float32Array.from(
+    { length: 2 * sites },
+    (_, i) => (i + Math.floor(i / (3000 + 2 * (i >> 13)))) % 2,
+  );
+  const energy = { labelCount: 2, unary, pairwise: { type: 'potts', weight: 900 }, method: 'expansion' };
+  const edges = Uint32Array.from({ length: 2 * sites - 2 }, (_, i) => (i + 1) >> 1);
+  const onGrid = await direct.minimize({ ...energy, grid: { width, height } });
+  expect(onGrid.energy).toEqual((await direct.minimize({ ...energy, edges, method: 'exact' })).energy);
 });

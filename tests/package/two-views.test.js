@@ -95,6 +95,20 @@ describe('rectify', () => {
     expect(positions.length / 3).toBe(alphas.filter(Boolean).length);
   });
 
+  test('refuses a long, thin pair that would fill a huge rectangle once it is turned', () => {
+    const speckle = (x, y) => Math.imul((x >> 2) * 7919 + (y >> 2), 0x9e3779b1) ** 2 % 251;
+    const strip = (shiftAt) => ({
+      data: Uint8Array.from({ length: 16_000 * 100 }, (_, i) => {
+        const [x, y] = [i % 16_000, Math.floor(i / 16_000)];
+        return speckle(x + shiftAt(x), y + shiftAt(x));
+      }),
+      width: 16_000,
+      height: 100,
+    });
+    const pair = [strip(() => 0), strip((x) => 10 + 8 * Math.sin(x / 200))];
+    return expectRefusal(rectify(...pair), 'too-large', /rectified image is \d+×\d+; the limit/);
+  });
+
   test.each([
     ['another scene', { seed: 1 }, /points in common.*overlap/],
     ['a step forward', { at: [0.05, 0, 1] }, /moved forward/],

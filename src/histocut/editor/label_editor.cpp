@@ -83,6 +83,10 @@ Region findObject(const Workbench& bench, const Hints& hints, const Mask* taken,
   return cutOneOfMany(hints, cue, bench.weights(), taken, job.team, job.progress.part(0.4, 1));
 }
 
+uint8_t labelOf(const Stroke& stroke, const EditorState& state) {
+  return stroke.label == 0 ? state.background.value_or(0) : stroke.label;
+}
+
 }  // namespace
 
 LabelEditor::LabelEditor(Image image, const LabelEditorOptions& options)
@@ -115,7 +119,7 @@ EditResult LabelEditor::addStroke(const Stroke& stroke, const ProgressCallback& 
   requireStroke("stroke", stroke, 0, 255);
   const Patch brushed = bench().brush(stroke);
   const uint8_t background = state().background.value_or(0);
-  const uint8_t label = stroke.label == 0 ? background : stroke.label;
+  const uint8_t label = labelOf(stroke, state());
   return bench().perform(onProgress, [&](const Job& job) {
     const LabelMarks marks = bench().pin(brushed, label);
     const bool isNew =
@@ -136,7 +140,7 @@ EditResult LabelEditor::addStroke(const Stroke& stroke, const ProgressCallback& 
 EditResult LabelEditor::paint(const Stroke& stroke) {
   requireStroke("stroke", stroke, 0, 255);
   return bench().perform({}, [&](const Job&) {
-    bench().paint(bench().brush(stroke), stroke.label);
+    bench().paint(bench().brush(stroke), labelOf(stroke, state()));
     return Convergence();
   });
 }

@@ -5,7 +5,8 @@
 #include <functional>
 
 #include "histocut/energy/binary_energy.hpp"
-#include "histocut/flow/min_cut.hpp"
+#include "histocut/flow/grid_min_cut.hpp"
+#include "histocut/flow/push_relabel.hpp"
 
 namespace histocut::detail {
 namespace {
@@ -255,6 +256,12 @@ template <typename C>
 std::span<const int32_t> GridExpansion<C>::pushAndRelabel() {
   GridShape shape{stride_, area_.height() + 2 * reach_, 2 * directions_};
   if (directions_ == 3) shape = {stride_, reach_, 6, shape.height / reach_};
+  if (!fillsLanes(shape) || !fitsAnyCapacities(shape)) {
+    // minCut would copy a thin grid into a list of edges, or refuse it.
+    PushRelabel(Network(*this), nodeCount_).solve({});
+    const auto side = search_.solve(Network(*this), nodeCount_, nodeCount_);
+    return side ? *side : pushAndRelabel();
+  }
   const int start = nodeAt(area_.left - 1, area_.top - reach_);
   const size_t count = shape.nodeCount();
   // The positive parts of sign · value, of planes that lie `gap` apart.

@@ -27,7 +27,7 @@ bool scan(const double* values, size_t count, CapacityRange& range) {
     const I64x2 isInfinite = pair == infinity;
     wrong |= ~(pair >= 0);
     infinite |= isInfinite;
-    fraction |= pair + 0x1p52 - 0x1p52 != pair;
+    fraction |= (pair < 0x1p52) & (pair + 0x1p52 - 0x1p52 != pair);
     most = simd::max(most, F64x2(I64x2(pair) & ~isInfinite));
   };
   size_t i = 0;

@@ -11,7 +11,7 @@ namespace histocut::detail {
 struct CapacityRange {
   double largest = 0;  ///< Of the finite ones.
   bool hasInfinity = false;
-  bool hasFractions = false;  ///< It may also be set by whole numbers from 2^52 on.
+  bool hasFractions = false;
 };
 
 struct CapacityRanges {

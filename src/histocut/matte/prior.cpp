@@ -58,7 +58,7 @@ Palette drawPalette(const SampleMap& samples, int x, int y) {
 }
 
 /// The summed likelihoods of each kind of explanation, and the moments of alpha over the mixes.
-struct CheckedInput {
+struct Evidence {
   F32x4 object{};
   F32x4 background{};
   F32x4 mixed{};
@@ -77,15 +77,15 @@ class ColourModel {
     }
   }
 
-  CheckedInput explain(const Colour<F32x4>& colour) const {
-    CheckedInput input;
+  Evidence explain(const Colour<F32x4>& colour) const {
+    Evidence evidence;
     std::array<F32x4, paletteSize> toObject;
     std::array<F32x4, paletteSize> toBackground;
     for (int i = 0; i < paletteSize; ++i) {
       toObject[i] = squaredDistance(colour, object_[i]);
       toBackground[i] = squaredDistance(colour, background_[i]);
-      input.object += likelihood(toObject[i]);
-      input.background += likelihood(toBackground[i]);
+      evidence.object += likelihood(toObject[i]);
+      evidence.background += likelihood(toBackground[i]);
     }
     for (int i = 0; i < mixedColours * mixedColours; ++i) {
       // The projection onto a line follows from the distances to its ends, by the law of cosines.
@@ -95,11 +95,11 @@ class ColourModel {
       const F32x4 misfit =
           simd::max(toStart - alpha * (along + along - alpha) * lines_[i].squaredLength, F32x4{});
       const F32x4 weight = likelihood(misfit) * lines_[i].density;
-      input.mixed += weight;
-      input.alpha += weight * alpha;
-      input.squaredAlpha += weight * alpha * alpha;
+      evidence.mixed += weight;
+      evidence.alpha += weight * alpha;
+      evidence.squaredAlpha += weight * alpha * alpha;
     }
-    return input;
+    return evidence;
   }
 
  private:
@@ -123,9 +123,9 @@ float nearnessOdds(float distance) {
 /// How firmly a pixel is held to the mask: lightly as a rule, harder on a ridge, and hardest where its colour
 /// is as common on one side as on the other. `loosening` is the share of the first that soft parts are
 /// spared. Marked hair is held less in every way.
-F32x4 maskWeight(const Tile& tile, int at, const CheckedInput& input, float loosening) {
+F32x4 maskWeight(const Tile& tile, int at, const Evidence& evidence, float loosening) {
   const F32x4 ambiguity =
-      simd::min(input.object, input.background) / (simd::max(input.object, input.background) + 1);
+      simd::min(evidence.object, evidence.background) / (simd::max(evidence.object, evidence.background) + 1);
   const F32x4 squared = ambiguity * ambiguity;
   const F32x4 usual = 0.02F * (1 - tile.ifRole(at, role::soft, F32x4{} + loosening));
   const F32x4 onRidge = tile.ifRole(at, role::ridge, F32x4{} + 0.1F);
@@ -135,10 +135,10 @@ F32x4 maskWeight(const Tile& tile, int at, const CheckedInput& input, float loos
   return tile.ifRole(at, role::sides, hold);
 }
 
-void setPrior(Tile& tile, int at, const CheckedInput& input, float weight, F32x4 ofMask) {
-  const F32x4 total = input.object + input.background + input.mixed;
-  const F32x4 mean = (input.alpha + input.object) / total;
-  const F32x4 variance = simd::max((input.squaredAlpha + input.object) / total - mean * mean, F32x4{});
+void setPrior(Tile& tile, int at, const Evidence& evidence, float weight, F32x4 ofMask) {
+  const F32x4 total = evidence.object + evidence.background + evidence.mixed;
+  const F32x4 mean = (evidence.alpha + evidence.object) / total;
+  const F32x4 variance = simd::max((evidence.squaredAlpha + evidence.object) / total - mean * mean, F32x4{});
   // A colour that nothing explains says little, however much the explanations agree.
   const F32x4 explained = total / (total + 0.1F);
   const F32x4 ofColour = weight * explained / (variance + 1e-4F) + 1e-6F;
@@ -174,11 +174,11 @@ void estimatePrior(Tile& tile, int scale, int64_t levelPixels, const SampleMap& 
       for (int x = block.left; x < block.right; x += 4) {
         const int at = Tile::indexOf(x, y);
         if (!simd::anyLane(tile.unknown[at])) continue;
-        CheckedInput input = model.explain(whitened(tile.colourAt(at)));
-        const F32x4 ofMask = maskWeight(tile, at, input, loosening);
-        input.object *= nearnessOdds(object.distanceFrom(sampleX(x + 2), sampleY(y)));
-        input.background *= nearnessOdds(background.distanceFrom(sampleX(x + 2), sampleY(y)));
-        setPrior(tile, at, input, weight, ofMask);
+        Evidence evidence = model.explain(whitened(tile.colourAt(at)));
+        const F32x4 ofMask = maskWeight(tile, at, evidence, loosening);
+        evidence.object *= nearnessOdds(object.distanceFrom(sampleX(x + 2), sampleY(y)));
+        evidence.background *= nearnessOdds(background.distanceFrom(sampleX(x + 2), sampleY(y)));
+        setPrior(tile, at, evidence, weight, ofMask);
       }
     }
   };

@@ -214,14 +214,16 @@ RectifiedPair rectify(const ImageView& left, const ImageView& right, const TwoVi
   const auto pixelsIn = [&](const Interval& interval) {
     return std::max(1, roundTo(unit * (interval.high - interval.low)));
   };
+  // A long, thin pair that must be turned fills a far larger rectangle.
+  const int width = pixelsIn(columns);
+  const int height = pixelsIn(rows);
+  requireSize("each rectified image", width, height, 4 * maxRectifyPixels);
   moveBoth(Homography::zoomAndShift(unit, -unit * columns.low - 0.5, -unit * rows.low - 0.5));
 
   pair.rowError = quantileOf(rectified(), 0.5, rowGapOf);
   pair.homographies = {maps[0].after(centred[0]), maps[1].after(centred[1])};
-  pair.left =
-      warped(left, pair.homographies[0], pixelsIn(columns), pixelsIn(rows), team, progress.part(0.5, 0.75));
-  pair.right =
-      warped(right, pair.homographies[1], pixelsIn(columns), pixelsIn(rows), team, progress.part(0.75, 0.99));
+  pair.left = warped(left, pair.homographies[0], width, height, team, progress.part(0.5, 0.75));
+  pair.right = warped(right, pair.homographies[1], width, height, team, progress.part(0.75, 0.99));
   progress.report(1);
   return pair;
 }

@@ -48,7 +48,8 @@ function readShapes({ files, settings }: Job, photo: PhotoHeader) {
 export const annotateCommand: Command = {
   purpose: 'Turn the boxes of YOLO, PASCAL VOC or labelme files into polygons',
   operands: ['photo'],
-  companions: ['boxes'],
+  companions: { boxes: { extensions: /\.(txt|xml|json)$/i, mayOmitRole: true } },
+  isLean: true,
   suffix: '',
   formats: { txt: "YOLO's polygons", json: "labelme's polygons" },
   options: {

@@ -69,12 +69,21 @@ export interface Solution {
   encode(format: string, path: string): Promise<Uint8Array | string> | Uint8Array | string;
 }
 
+export interface Companion {
+  /** The extensions that it may have, if it is no picture. */
+  extensions?: RegExp;
+  /** Beside `photo.jpg` it may be named like `photo.txt`, without its role. */
+  mayOmitRole?: boolean;
+  /** Its option gives the value itself, and not a path. */
+  isInline?: boolean;
+}
+
 export interface Command {
   purpose: string;
   /** The roles of the positional arguments. */
   operands: string[];
   /** Roles that an option can fill, or else a file such as `photo.marks.png` beside the input. */
-  companions: string[];
+  companions: Record<string, Companion>;
   /** Outputs are named like `photo.<suffix>.png` by default, or with no suffix like their photo. */
   suffix: string;
   /** For a command that writes several pictures: by default each is named like `photo.<suffix>-<picture>.png`. */
@@ -82,6 +91,8 @@ export interface Command {
   /** What each extension holds. The first is the default. */
   formats: Record<string, string>;
   options: Record<string, Option>;
+  /** With the method `auto`, it takes far less memory a pixel than the other commands. */
+  isLean?: boolean;
   notes?: string;
   examples: string[];
   /** Throws a UsageError for settings that could not work on any file. */

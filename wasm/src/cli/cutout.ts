@@ -82,7 +82,8 @@ function refuseWhatCannotApply(settings: Settings, formats: string[], jobs: Job[
 export const cutoutCommand: Command = {
   purpose: "Cut out a photo's main subject, or the object that you point at",
   operands: ['photo'],
-  companions: ['marks', 'prior', 'box'],
+  companions: { marks: {}, prior: {}, box: { extensions: /\.txt$/i, isInline: true } },
+  isLean: true,
   suffix: 'cutout',
   formats: {
     png: 'The object on a transparent background',

@@ -8,7 +8,7 @@ import { readViews } from './two-views.js';
 export const homographiesCommand: Command = {
   purpose: 'Find the planes between two photos',
   operands: ['first', 'second'],
-  companions: [],
+  companions: {},
   suffix: 'homographies',
   formats: {
     json: "Each plane's homography, and the matches as x1, y1, x2, y2 and label",

@@ -66,8 +66,7 @@ async function drain(queue: Iterable<Job>, onDone: (job: Job, outcome: Outcome) 
 
 /** About the most memory that a thread takes, with its decoder and encoder. Stereo and the published methods need most. */
 function bytesFor({ command, settings, pixels = 0 }: Job): number {
-  const isLean =
-    ['cutout', 'segment', 'annotate'].includes(command) && (settings.method ?? 'auto') === 'auto';
+  const isLean = commands[command].isLean && (settings.method ?? 'auto') === 'auto';
   return 150e6 + pixels * (isLean ? 50 : 250);
 }
 

@@ -13,8 +13,6 @@ export interface Plan {
 }
 
 const picture = /\.(jpe?g|jpe|jfif|jif|pjpe?g|mpo|a?png|webp|avif|hei[cf]|tiff?|gif|bmp)$/i;
-/** The extensions of the companions that are no pictures. */
-const textFiles: Record<string, RegExp> = { box: /\.txt$/i, boxes: /\.(txt|xml|json)$/i };
 /** Beside `photo.jpg`, such a name is a companion's or an earlier output's. */
 const derived =
   /\.(marks|prior|color|cutout|labels|disparity|planes|homographies|rectified-left|rectified-right)$/i;
@@ -93,11 +91,10 @@ export function planJobs(name: string, command: Command, invocation: Invocation)
     throw new UsageError(`${name} needs two files or two folders`);
   const { formats, toFolder } = outputFormats(name, command, invocation, isBatch);
 
-  // `--box` gives numbers, where the other companions' options give paths.
   const settings = { ...invocation.settings };
   const given: Record<string, string | undefined> = isPair ? { right: operands[1] } : {};
-  for (const role of command.companions) {
-    if (role === 'box' && settings.box !== undefined) continue;
+  for (const [role, { isInline }] of Object.entries(command.companions)) {
+    if (isInline && settings[role] !== undefined) continue;
     given[role] = settings[role] as string | undefined;
     delete settings[role];
   }
@@ -114,12 +111,12 @@ export function planJobs(name: string, command: Command, invocation: Invocation)
       outputs: toFolder ? names.map((named) => join(outputs[0] ?? dirname(input), named)) : outputs,
     };
     for (const [role, path] of Object.entries(given)) {
+      const { extensions = picture, mayOmitRole } = command.companions[role] ?? {};
       const stems = [
         `${stemOf(input)}.${role}`,
-        ...(path !== undefined || role === 'boxes' ? [stemOf(input)] : []),
+        ...(path !== undefined || mayOmitRole ? [stemOf(input)] : []),
       ];
-      const fits = (file: string) =>
-        (textFiles[role] ?? picture).test(file) && resolve(file) !== resolve(input);
+      const fits = (file: string) => extensions.test(file) && resolve(file) !== resolve(input);
       const matches =
         stems
           .map((stem) => find(path ?? dirname(input), stem).filter(fits))

@@ -7,7 +7,7 @@ import { cameraOptions } from './stereo.js';
 export const planesCommand: Command = {
   purpose: 'Find the planes in a 16-bit depth PNG',
   operands: ['depth'],
-  companions: ['color'],
+  companions: { color: {} },
   suffix: 'planes',
   formats: {
     png: "An indexed image of each pixel's plane, from 1; 0 is none",

@@ -9,7 +9,7 @@ const picturesAmong = (outputs: string[]) => outputs.filter((path) => formatOf(p
 export const rectifyCommand: Command = {
   purpose: 'Make two photos of a still scene a pair that stereo takes',
   operands: ['first', 'second'],
-  companions: [],
+  companions: {},
   suffix: 'rectified',
   pictures: ['left', 'right'],
   formats: {

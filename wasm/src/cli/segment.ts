@@ -34,7 +34,8 @@ function numbersOf(classes: Class[], ofBatch: Class[]): number[] {
 export const segmentCommand: Command = {
   purpose: 'Divide a photo among several labels',
   operands: ['photo'],
-  companions: ['marks'],
+  companions: { marks: {} },
+  isLean: true,
   suffix: 'labels',
   formats: {
     png: "The labels, in the scribbles' own colours or numbers",

@@ -41,7 +41,7 @@ function split(settings: Settings) {
 export const stereoCommand: Command = {
   purpose: 'Find the disparities of a pair that is rectified, or nearly so',
   operands: ['left', 'right'],
-  companions: [],
+  companions: {},
   suffix: 'disparity',
   formats: {
     pfm: 'Disparities as floats, as Middlebury stores them',
