@@ -16,7 +16,7 @@
 /// They are built from the formulas, with none of the library's code.
 namespace bench {
 
-using histocut::GridFlow;
+using histocut::detail::GridFlow;
 using histocut::gridSteps;
 using histocut::Plane;
 
