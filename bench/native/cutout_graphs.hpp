@@ -16,9 +16,9 @@
 /// They are built from the formulas, with none of the library's code.
 namespace bench {
 
-using histocut::detail::GridFlow;
 using histocut::gridSteps;
 using histocut::Plane;
+using histocut::detail::GridFlow;
 
 struct CutoutGraph {
   Plane<int32_t> terminals;  ///< Marked pixels are GridFlow::fixedSource or fixedSink.
