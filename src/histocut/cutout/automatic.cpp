@@ -1,7 +1,7 @@
 // The wasm compiles this file for size.
 #include "histocut/cutout/automatic.hpp"
 
-#include <cmath>
+#include <algorithm>
 
 #include "histocut/image/changes.hpp"
 #include "histocut/image/contrast.hpp"
@@ -49,9 +49,9 @@ CutoutResult automaticCut(const Pyramid& pyramid, const CheckedInput& input, con
     result.mask = Mask(pyramid.bounds().width(), pyramid.bounds().height());
     result.mask.paste(found.mask, found.area.left, found.area.top);
   }
-  // The network is too sure of itself. The power 2.5 fits the IoU best on photos that it was not trained on.
+  // The network is too sure of itself. The square fits the IoU best on photos that it was not trained on.
   const double sureness = std::min(cue.confidence, confidenceCeiling(pyramid, cue.logOdds, result.mask));
-  result.confidence = sureness * sureness * std::sqrt(sureness);
+  result.confidence = sureness * sureness;
   static_cast<Convergence&>(result) = std::move(found);
   return result;
 }

@@ -11,7 +11,7 @@
 namespace histocut::detail::network {
 
 /// The activation that stands for 1. Winograd's transform adds four activations, so they must stay below 64;
-/// those of the trained network stay below about 20.
+/// those of the trained network stay below about 40.
 inline constexpr float activationScale = 128;
 
 /// A square grid of activations, with the channels of each place together. A rim of zeros surrounds it, so

@@ -8,11 +8,11 @@ namespace histocut::detail::region {
 /// those of the first group.
 struct Weights {
   float sureObject = 8;         ///< The cue's log-odds are clipped to this above,
-  float sureBackground = 1.7F;  ///< and to minus this below.
+  float sureBackground = 3.4F;  ///< and to minus this below.
   float detail = 1.1F;      ///< The weight of a pixel's colour log-likelihood ratio, less its mean nearby.
   float local = 0.6F;       ///< The weight of each cell's histogram term.
-  float borrowed = 40;      ///< The pixels that each side of a cell borrows from the view's histograms.
-  float boundary = 4.2F;    ///< The cost of one pixel of boundary in flat colour.
+  float borrowed = 56;      ///< The pixels that each side of a cell borrows from the view's histograms.
+  float boundary = 3.5F;    ///< The cost of one pixel of boundary in flat colour.
   float edgeFloor = 0.03F;  ///< The share of that cost that is left along the strongest edge.
   float edgeSpread = 5;     ///< The squared contrast, over its mean, at which the rest falls to 1 / e.
 
