@@ -22,7 +22,7 @@ const calls = {
   async segment() {
     const { labels, trace } = await api.segment(left, {
       boxes: [
-        { label: 1, ...box },
+        { label: 1, x: 30, y: 22, width: 100, height: 76 },
         { ...box, label: 2, x: 60, y: 30 },
       ],
     });

@@ -117,7 +117,7 @@ const std::map<std::string, std::function<void(const Inputs&)>> calls{
     {"segment",
      [](const Inputs& in) {
        SegmentOptions options;
-       options.boxes = {{1, box}, {2, {60, 30, 90, 70}}};
+       options.boxes = {{1, {30, 22, 100, 76}}, {2, {60, 30, 90, 70}}};
        const SegmentResult result = segment(in.left, options);
        write(result.labels.data, result.trace);
      }},
