@@ -45,9 +45,17 @@ class Correction {
       const Plane<float> guess = coverage(area);
       Hints seen = hints_;
       if (!area.contains(limit)) seen.box.reset();
-      const Cue cue{look(seen, area, guess, Mirror::No, team)};
+      Cue cue{look(seen, area, guess, Mirror::No, team)};
       const Mask before = above(guess, 0.5F);
       Mask after = above(cue.logOdds.values);
+      // Once most of the object is gone, the old mask may be all that holds up the rest, so that becomes
+      // doubtful.
+      if (side_ == 0 && 2 * std::ranges::count(after.data, 255) < std::ranges::count(before.data, 255)) {
+        Plane<float> doubtful = toProbabilities(cue.logOdds.values);
+        for (float& probability : doubtful.data) probability *= 0.4F;
+        cue.logOdds = look(seen, area, std::move(doubtful), Mirror::Yes, team);
+        after = above(cue.logOdds.values);
+      }
       for (size_t i = 0; i < after.data.size(); ++i)
         after.data[i] = after.data[i] == side_ ? side_ : before.data[i];
       const Mask change = changeAt(seedsIn(area, viewSide, viewSide), before, after);
